@@ -103,6 +103,10 @@ test('after deleteAll, a queue that was open is closed', async (t) => {
   assert.deepEqual(await (await start(t)).call('/PLAIN/wiped/wipe'), ['closed', 'closed', 0]);
 });
 
+test('a subscription that is deleted during a tick does not fail it', async (t) => {
+  assert.deepEqual(await (await start(t)).call('/PLAIN/deleted/unsubscribeInTick'), ['ended', null]);
+});
+
 test('its alarm also serves a queue that is not open', async (t) => {
   const { jobs } = await start(t);
   assert.ok(await jobs('publishExpiring'));

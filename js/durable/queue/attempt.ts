@@ -83,11 +83,11 @@ export class Attempt<T> extends Lease<T> {
   }
 
   protected override lost(): void {
-    this.#abort(
-      Object.assign(new Error('the lease ran out, so another worker may have the message'), {
-        name: 'TimeoutError',
-      }),
-    );
+    if (this.#abortion) return;
+    const message = 'the lease ran out, so another worker may have the message';
+    const error = Object.assign(new Error(message), { name: 'TimeoutError' });
+    this.#abort(error);
+    this.host.settings.report(error, this.delivery);
   }
 
   #isOpen(): boolean {

@@ -78,10 +78,9 @@ export class Worker<T> implements Taker {
     });
   }
 
-  /** A named one may have been removed and made again by others. */
+  /** By id, since one that has been removed and made again under its name is another. */
   #stored({ consumers }: QueueHead): StoredConsumer | undefined {
-    if (this.settings.name === undefined) return consumers.find(({ id }) => id === this.#id);
-    return consumers.find(({ name, lapsesAt }) => name === this.#name && lapsesAt === undefined);
+    return consumers.find(({ id }) => id === this.#id);
   }
 
   *renew(queue: LockedQueue): Steps {

@@ -114,7 +114,9 @@ class ObjectBackend implements Backend {
       // While one queue's handlers run, another's deadlines may start more.
       for (let busy = [...this.hub.listeners, ...runners]; busy.length > 0; busy = this.#busyListeners()) {
         const outcomes = await Promise.allSettled(busy.map((runner) => runner.drain()));
-        for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+        // A handler may have closed its queue, or deleted its subscription.
+        for (const outcome of outcomes)
+          if (outcome.status === 'rejected' && outcome.reason?.code !== 'closed') throw outcome.reason;
       }
       this.#setAlarm(this.nextDeadline() ?? Infinity);
     } catch (cause) {

@@ -34,6 +34,7 @@ export const WORKER_CASES = {
     const second = await live.tryReceive();
     assert.deepEqual([second.attempts, await first.ack(), first.signal.aborted], [2, false, true]);
     assert.deepEqual([(await live.stats()).inFlight, await second.ack(), await second.ack()], [1, true, false]);
+    assert.deepEqual(world.errors, [first.signal.reason]);
   },
 
   async 'handlers that compute, and together outlast a lease, each run once'(world) {
@@ -181,6 +182,17 @@ export const WORKER_CASES = {
 
     await unnamed.close();
     assert.deepEqual([await queue.selectors(), bodies(await queue.unmatched())], [{}, ['a1', 'b1']]);
+  },
+
+  async "a removed consumer's worker stops, even if its name is in use again before it looks"(world) {
+    const [old, current, seen] = [await world.queue(), await world.queue(), []];
+    await old.consume("key = 'a'", ({ body }) => seen.push(body), { name: 'work' });
+    await old.idle();
+    await current.removeConsumer('work');
+    (await current.consume("key = 'b'", () => {}, { name: 'work' })).pause();
+    await sendTo(current, 'b1');
+    await old.idle();
+    assert.deepEqual([seen, bodies(await current.browse())], [[], ['b1']]);
   },
 
   async 'an unnamed consumer lapses if its worker stalls, and comes back with it'(world) {

@@ -56,6 +56,24 @@ export class Plain extends DurableObject {
     return [atOnce, await outcome(second), (await fresh.stats()).sent];
   }
 
+  /** How a tick ends when a subscription is deleted during it, and the alarm that it leaves. */
+  async unsubscribeInTick() {
+    const store = durableObjectStore(this.ctx.storage);
+    const topic = await DurableTopic.open(store, 'events');
+    const queue = await topic.subscribe('brief', '');
+    const started = Promise.withResolvers();
+    await queue.consume('', () => new Promise((resolve) => started.resolve(resolve)));
+    await topic.publish('a');
+    const finish = await started.promise;
+    const ticking = store.tick().then(
+      () => 'ended',
+      ({ code }) => code,
+    );
+    await topic.unsubscribe('brief');
+    finish();
+    return [await ticking, await this.ctx.storage.getAlarm()];
+  }
+
   evict() {
     this.ctx.abort();
   }
