@@ -13,6 +13,7 @@ const USUAL = {
   grid: './sets/grid.js',
   upkeep: './sets/upkeep.js',
   'hard-sets': './sets/slow.js',
+  topics: './sets/topics.js',
   queue: './queues/throughput.js',
   backlog: './queues/backlog.js',
   check: './check.js',

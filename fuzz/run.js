@@ -5,12 +5,27 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { print, randomTree } from '../pkg-tests/events/support/generate.js';
 import { randomJson } from '../pkg-tests/events/support/json-text.js';
+import { arrayPattern } from '../pkg-tests/support/arrays.js';
 import { conformanceCases } from '../pkg-tests/support/cases.js';
+import { randomFilter } from '../pkg-tests/support/policies.js';
 import { seeded } from '../pkg-tests/support/random.js';
 import { fail, root, run } from '../scripts/run.js';
 import { rustTool } from '../scripts/tools.js';
 
-const TARGETS = ['jms', 'where', 'json', 'sns', 'amqp', 'evaluate', 'check', 'restore', 'snapshot'];
+const TARGETS = [
+  'jms',
+  'where',
+  'json',
+  'sns',
+  'eventbridge',
+  'pubsub',
+  'topic',
+  'amqp',
+  'evaluate',
+  'check',
+  'restore',
+  'snapshot',
+];
 
 /** @param {(random: ReturnType<typeof seeded>) => string} make */
 const generated = (make) => Array.from({ length: 300 }, (_, seed) => make(seeded(seed)));
@@ -24,6 +39,12 @@ const SEEDS = {
   where: () => generated((random) => print(randomTree(random, 2))),
   json: () => generated(randomJson),
   sns: () => conformanceCases('sns').map(({ policy }) => JSON.stringify(policy)),
+  eventbridge: () => [
+    ...conformanceCases('eventbridge').map(({ pattern }) => JSON.stringify(pattern)),
+    ...generated((random) => JSON.stringify(arrayPattern(random))),
+  ],
+  pubsub: () => generated((random) => randomFilter(random).text),
+  topic: () => conformanceCases('topics').map(({ pattern }) => pattern),
   amqp: () => conformanceCases('amqp').map(({ binding }) => JSON.stringify(binding)),
 };
 

@@ -16,6 +16,10 @@ export type {
 } from './channels/queue/types.js';
 export type { SendOptions } from './channels/send-options.js';
 export { type Subscription, Topic } from './channels/topic/topic.js';
+export { amqpHeaders } from './clients/amqp.js';
+export { kafkaHeaders } from './clients/kafka.js';
+export { natsHeaders } from './clients/nats.js';
+export { snsAttributes } from './clients/sns.js';
 export type { Diagnostic, Span } from './errors/diagnostic.js';
 export { SelectorError } from './errors/error.js';
 export type { HeaderSource } from './headers.js';
@@ -26,4 +30,3 @@ export type { Schema } from './selector/schema.js';
 export { type CompileOptions, Selector, type SelectorLike } from './selector/selector.js';
 export { SelectorSet } from './selector/set.js';
 export { escapeLike, selector, where } from './selector/template.js';
-export { snsAttributes } from './sns-attributes.js';

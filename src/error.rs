@@ -23,7 +23,7 @@ pub struct Error(Box<(Warning, String)>);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// JMS text does not follow the grammar.
+    /// Text does not follow its grammar.
     Syntax,
     /// An operand can never have the type that its operator needs.
     Type,
@@ -35,6 +35,8 @@ pub enum ErrorKind {
     Binding,
     /// A schema is malformed, or allows no message.
     Schema,
+    /// An EventBridge pattern or a topic pattern is malformed.
+    Pattern,
 }
 
 /// Something that compiles, but may not be meant.
@@ -109,6 +111,7 @@ impl Error {
             "policy" => ErrorKind::Policy,
             "binding" => ErrorKind::Binding,
             "schema" => ErrorKind::Schema,
+            "pattern" => ErrorKind::Pattern,
             code => unreachable!("no error has the code {code}"),
         }
     }
@@ -137,10 +140,10 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let (Warning { code, message, span, help, .. }, source) = &*self.0;
-        let subject = if matches!(self.kind(), ErrorKind::Policy | ErrorKind::Binding | ErrorKind::Schema) {
-            code
-        } else {
+        let subject = if matches!(self.kind(), ErrorKind::Syntax | ErrorKind::Type | ErrorKind::Limit) {
             "selector"
+        } else {
+            code
         };
         let Some(span) = span else { return write!(out, "invalid {subject}: {message}\nhelp: {help}") };
         let (before, rest) = source.split_at(span.start);

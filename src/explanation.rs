@@ -3,7 +3,6 @@
 use crate::definition::Parsed;
 use crate::error::Offsets;
 use crate::explain::{Finding, Plan, Survey, explain};
-use crate::input::Source;
 use crate::message::lister::{Headers, json_of};
 use crate::message::{Frame, Lister, Message, Value, survey};
 use crate::row::{Cell, tag};
@@ -44,7 +43,7 @@ impl<'s> Explanation<'s> {
             None => survey::of_value(Value::Object(&Headers(message)), &mut frame),
         };
         let body = message.body().map_or(Cell::of(tag::ABSENT), |body| match json_of(body) {
-            Some(_) if row.unreadable & Source::Body.bit() != 0 => Cell::of(tag::TEXT),
+            Some(_) if row.unreadable != 0 => Cell::of(tag::TEXT),
             Some(bytes) => survey::of_json(bytes, &mut frame),
             None => survey::of_value(body, &mut frame),
         });

@@ -10,6 +10,7 @@ use crate::json::Json;
 use crate::number::{Arithmetic, Number};
 use crate::pattern::Pattern;
 use crate::text::Text;
+use crate::topic::TopicPattern;
 use std::cmp::Ordering;
 
 /// A compiled selector, before it becomes bytecode.
@@ -57,6 +58,36 @@ pub enum Kind {
     Some(InputId, Box<Clause>),
     /// ANY or EVERY.
     Quantified(Box<Quantifier>),
+    /// Keys on a loose source, which one item must meet of any array that they share.
+    Together(Box<Together>),
+}
+
+/// A pattern with several keys under one name. `vm::together` has the rules.
+#[derive(Clone, Debug)]
+pub struct Together {
+    /// The brackets of its source.
+    pub brackets: InputId,
+    /// What it comes to where no array holds objects: ANDs and ORs of its keys.
+    pub body: Clause,
+    /// In the order of the source.
+    pub keys: Vec<Key>,
+    /// Each way to match, as positions in `keys`, in the order of their paths.
+    pub alternatives: Vec<Vec<u32>>,
+}
+
+/// One path with its list of conditions. Its clause is an OR of some [`Kind::Some`], and last perhaps of the NOT of one.
+#[derive(Clone, Copy, Debug)]
+pub struct Key {
+    /// That of its clause, and of every part of that.
+    pub span: Span,
+    /// What it reads, or some cast of that.
+    pub input: InputId,
+    /// How many of those parts come before the NOT.
+    pub tests: u32,
+    /// Whether there is the NOT: `exists: false`.
+    pub may_be_absent: bool,
+    /// The most names above it that are also above another key of one alternative.
+    pub shared_names: u32,
 }
 
 /// The OR, or the AND, of a clause over some items. UNKNOWN if they are not in an array.
@@ -99,6 +130,8 @@ pub enum Test {
     Cidr(Block),
     /// The value is this array. The input is cast to an array key.
     SameArray(Box<Array>),
+    /// UNKNOWN unless the value is a string.
+    Topic(TopicPattern),
 }
 
 /// An array that is written in a selector.
@@ -240,12 +273,19 @@ impl Clause {
         match &self.kind {
             Kind::Constant(_) => {}
             Kind::All(parts) | Kind::Any(parts) => parts.iter().for_each(|part| part.for_each_use(visit)),
+            Kind::Some(input, part) if matches!(part.kind, Kind::Constant(_)) => {
+                visit(*input, Some(&Test::IsNull), self.span)
+            }
             Kind::Not(part) | Kind::Some(_, part) => part.for_each_use(visit),
             Kind::Test(input, test) => visit(*input, Some(test), self.span),
             Kind::TestOf(operand, _) => operand.for_each_use(self.span, visit),
             Kind::Quantified(quantifier) => {
                 quantifier.over.for_each_use(self.span, visit);
                 quantifier.body.for_each_use(visit);
+            }
+            Kind::Together(together) => {
+                together.body.for_each_use(visit);
+                visit(together.brackets, Some(&Test::IsNull), self.span);
             }
             Kind::Compare(_, operands) | Kind::Converting(_, operands) => {
                 operands.iter().for_each(|operand| operand.for_each_use(self.span, visit))

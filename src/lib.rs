@@ -36,6 +36,7 @@ mod set;
 mod sort;
 mod syntax;
 mod text;
+mod topic;
 mod trial;
 mod typos;
 mod vm;
@@ -51,6 +52,7 @@ pub use queue::{Cause, ConsumerId, Counts, DeadLetter, Delivery, Full, Queue, Se
 pub use scan::JsonError;
 pub use selector::{Schema, Selector};
 pub use set::SelectorSet;
+pub use topic::Protocol;
 
 /// The engine's parts, for this project's own bindings, tests and fuzzers. Any release may change them.
 #[cfg(feature = "internals")]
@@ -65,7 +67,7 @@ pub mod internals {
     }
 
     open!(bytecode cidr collections definition diagnostic explain index input ir json limits message number pattern);
-    open!(queue room row scan schema text vm warnings);
+    open!(queue room row scan schema text topic vm warnings);
 
     pub mod analysis {
         pub use crate::check::analysis::*;

@@ -72,6 +72,7 @@ pub fn parts(clause: &Clause) -> &[Clause] {
         Kind::All(parts) | Kind::Any(parts) => parts.as_slice(),
         Kind::Not(inner) => std::slice::from_ref(&**inner),
         Kind::Quantified(quantifier) => std::slice::from_ref(&quantifier.body),
+        Kind::Together(together) => parts(&together.body),
         _ => &[],
     };
     if parts.iter().any(|part| part.span != clause.span) { parts } else { &[] }
@@ -104,6 +105,7 @@ fn gather<'a>(clause: &'a Clause, negated: bool, found: &mut Vec<Use<'a>>) {
             found.push(Use { input: *input, ask: Ask::Present, negated, over: None });
         }
         Kind::Some(_, inner) => gather(inner, negated, found),
+        Kind::Together(together) => gather(&together.body, negated, found),
         Kind::Quantified(quantifier) => {
             let over = Some(quantifier.over).filter(|_| parts(clause).is_empty());
             let first = found.len();
@@ -166,7 +168,7 @@ impl<'a> Use<'a> {
         match self.test()? {
             Test::Compare(relation, _) => Some(*relation),
             Test::InTexts(_) | Test::InNumbers(_) | Test::SameArray(_) => Some(Relation::Equal),
-            Test::IsNull | Test::Like(_) | Test::Cidr(_) => None,
+            Test::IsNull | Test::Like(_) | Test::Cidr(_) | Test::Topic(_) => None,
         }
     }
 
@@ -188,7 +190,7 @@ impl<'a> Use<'a> {
             return Some(Type::Array);
         }
         match self.test()? {
-            Test::Like(_) | Test::Cidr(_) => Some(Type::String),
+            Test::Like(_) | Test::Cidr(_) | Test::Topic(_) => Some(Type::String),
             Test::SameArray(_) => Some(Type::Array),
             _ => Type::of(self.constants().next()?),
         }

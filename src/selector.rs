@@ -12,6 +12,7 @@ use crate::row::Row;
 use crate::scan::JsonError;
 use crate::scratch::with_scratch;
 use crate::text::{Text, utf16};
+use crate::topic::Protocol;
 use crate::warnings::{Linter, USUAL_STEPS, warnings};
 use crate::{schema, vm};
 use std::cell::Cell;
@@ -106,6 +107,38 @@ impl Selector {
     /// Compiles the arguments of a binding on a RabbitMQ headers exchange, from JSON text.
     pub fn amqp(arguments: &str) -> Result<Self, Error> {
         Self::compile(Definition::amqp(arguments), Limits::default())
+    }
+
+    /// Compiles an EventBridge event pattern, from JSON text. It reads the event, as [`Self::nested`] does.
+    ///
+    /// ```
+    /// use message_selector::Selector;
+    ///
+    /// let large = Selector::event_pattern(r#"{"detail": {"lines": {"sku": ["a"], "count": [{"numeric": [">", 9]}]}}}"#)?;
+    /// assert!(large.matches_json(br#"{"detail": {"lines": [{"sku": "a", "count": 10}]}}"#)?);
+    /// assert!(!large.matches_json(br#"{"detail": {"lines": [{"sku": "a"}, {"count": 10}]}}"#)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn event_pattern(pattern: &str) -> Result<Self, Error> {
+        Self::compile(Definition::event_pattern(pattern), Limits::default())
+    }
+
+    /// Compiles a Google Pub/Sub subscription filter. The attributes are the headers.
+    pub fn pubsub(filter: &str) -> Result<Self, Error> {
+        Self::compile(Definition::pubsub(filter), Limits::default())
+    }
+
+    /// Compiles a topic pattern, for the header `topic`. [`Definition::topic`] takes any header.
+    ///
+    /// ```
+    /// use message_selector::{Protocol, Selector};
+    ///
+    /// let kitchens = Selector::topic(Protocol::Mqtt, "+/kitchen/#")?;
+    /// assert!(kitchens.matches(&[("topic", "home/kitchen/oven")]));
+    /// # Ok::<(), message_selector::Error>(())
+    /// ```
+    pub fn topic(protocol: Protocol, pattern: &str) -> Result<Self, Error> {
+        Self::compile(Definition::topic(protocol, pattern, "topic"), Limits::default())
     }
 
     /// Compiles any definition, such as one that was stored.

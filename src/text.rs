@@ -45,6 +45,31 @@ pub fn find(text: &[u16], word: &str) -> Option<usize> {
     text.windows(word.len()).position(|window| window == word)
 }
 
+/// Equality as a loop, since header values are short and `==` would call `memcmp`.
+#[inline(always)]
+pub fn is_same(a: &[u16], b: &[u16]) -> bool {
+    if a.len() != b.len() {
+        return false;
+    }
+    let (mut a, mut b) = (a, b);
+    while let ([x, more_a @ ..], [y, more_b @ ..]) = (a, b)
+        && x == y
+    {
+        (a, b) = (more_a, more_b);
+    }
+    a.is_empty()
+}
+
+/// How many bytes it takes in UTF-8.
+pub fn utf8_length(text: &[u16]) -> usize {
+    let bytes_of = |&unit: &u16| match unit {
+        0..0x80 => 1,
+        0x80..0x800 | 0xd800..0xe000 => 2,
+        _ => 3,
+    };
+    text.iter().map(bytes_of).sum()
+}
+
 /// The most code points in an [`excerpt`].
 pub const EXCERPT: usize = 60;
 

@@ -1,7 +1,7 @@
 //! The conformance cases of each syntax, through a selector alone, `explain`, and one set of them all.
 #![allow(clippy::indexing_slicing, clippy::panic, clippy::unwrap_used, reason = "a panic fails the test")]
 
-use message_selector::{AsValue, Error, ErrorKind, Message, Selector, SelectorSet, Value};
+use message_selector::{AsValue, Error, ErrorKind, Message, Protocol, Selector, SelectorSet, Value};
 use serde::Deserialize;
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
@@ -12,10 +12,12 @@ use wasm_bindgen_test::wasm_bindgen_test as test;
 #[derive(Deserialize)]
 struct Case {
     id: String,
-    #[serde(alias = "selector", alias = "policy", alias = "binding")]
+    #[serde(alias = "selector", alias = "policy", alias = "binding", alias = "pattern")]
     condition: Box<RawValue>,
     scope: Option<String>,
-    #[serde(default, alias = "headers")]
+    protocol: Option<Protocol>,
+    topic: Option<String>,
+    #[serde(default, alias = "headers", alias = "event")]
     input: Json,
     expect: String,
 }
@@ -32,6 +34,9 @@ impl Case {
 
 impl Message for Case {
     fn header(&self, name: &str) -> Option<Value<'_>> {
+        if let Some(topic) = &self.topic {
+            return (name == "topic").then(|| topic.as_value());
+        }
         let value = self.input.get(name).filter(|_| !self.is_on_body())?;
         Some(match (value["$bigint"].as_str(), value["$number"].as_str()) {
             (Some(digits), _) => Value::Integer(digits.parse().unwrap()),
@@ -41,7 +46,7 @@ impl Message for Case {
     }
 
     fn header_names(&self) -> Box<dyn Iterator<Item = &str> + '_> {
-        Box::new(self.input.header_names().filter(|_| !self.is_on_body()))
+        Box::new(self.input.header_names().filter(|_| !self.is_on_body()).chain(self.topic.as_ref().map(|_| "topic")))
     }
 
     fn body(&self) -> Option<Value<'_>> {
@@ -84,6 +89,22 @@ fn sns() {
     assert_conforms(include_str!("../pkg-tests/fixtures/conformance/sns.jsonl"), 800, &[ErrorKind::Policy], |case| {
         if case.is_on_body() { Selector::sns_body(case.condition.get()) } else { Selector::sns(case.condition.get()) }
     });
+}
+
+#[test]
+fn eventbridge() {
+    let lines = include_str!("../pkg-tests/fixtures/conformance/eventbridge.jsonl");
+    assert_conforms(lines, 1020, &[ErrorKind::Pattern], |case| Selector::event_pattern(case.condition.get()));
+}
+
+#[test]
+fn topics() {
+    assert_conforms(
+        include_str!("../pkg-tests/fixtures/conformance/topics.jsonl"),
+        500,
+        &[ErrorKind::Pattern],
+        |case| Selector::topic(case.protocol.unwrap(), &serde_json::from_str::<String>(case.condition.get()).unwrap()),
+    );
 }
 
 #[test]

@@ -11,12 +11,20 @@ fn read(stored: &Value) -> serde_json::Result<Definition> {
 }
 
 #[test]
-fn format_1_is_read_and_written_back_as_it_was() {
-    let entries: Vec<Value> = serde_json::from_str(include_str!("../pkg-tests/fixtures/selectors-v1.json")).unwrap();
-    assert!(entries.len() >= 6);
+fn each_format_is_read_and_written_back_as_it_was() {
+    let fixtures = [
+        include_str!("../pkg-tests/fixtures/selectors-v1.json"),
+        include_str!("../pkg-tests/fixtures/selectors-v2.json"),
+    ];
+    let entries: Vec<Value> =
+        fixtures.iter().flat_map(|text| serde_json::from_str::<Vec<Value>>(text).unwrap()).collect();
+    assert!(entries.len() >= 12);
     for entry in entries {
         let selector = Selector::compile(read(&entry["stored"]).unwrap(), Limits::default()).unwrap();
-        let truth = |headers| selector.evaluate(&WithBody { headers: &entry[headers], body: &entry["body"] });
+        let truth = |headers| match entry.get("body") {
+            Some(body) => selector.evaluate(&WithBody { headers: &entry[headers], body }),
+            None => selector.evaluate(&entry[headers]),
+        };
         assert_eq!([truth("matches"), truth("misses")], [Some(true), Some(false)], "{selector}");
         assert_eq!(json!(selector.definition()), entry["stored"]);
     }
@@ -45,13 +53,15 @@ fn damage_is_refused_in_words() {
     for (stored, words) in [
         (json!("a = 1"), "an object"),
         (json!({"kind": "jms", "source": "a"}), "no version"),
-        (json!({"version": 2, "kind": "jms", "source": "a"}), "upgrade"),
+        (json!({"version": 3, "kind": "jms", "source": "a"}), "upgrade"),
         (json!({"version": 1, "kind": "sql", "source": "a"}), "`sql`"),
         (json!({"version": 1, "kind": "jms"}), "needs a source"),
         (json!({"version": 1, "kind": "jms", "source": 1}), "a string"),
         (json!({"version": 1, "kind": "jms", "source": "a", "coerce": {"a": "date"}}), "`date`"),
         (json!({"version": 1, "kind": "jms", "source": "a", "coerce": [["a", "number"]]}), "names and types"),
         (json!({"version": 1, "kind": "sns", "source": "{}"}), "needs a scope"),
+        (json!({"version": 1, "kind": "topic", "source": "a", "header": "topic"}), "needs a protocol"),
+        (json!({"version": 1, "kind": "topic", "source": "a", "protocol": "stomp"}), "`stomp`"),
         (json!({"version": 1, "kind": "and"}), "list of parts"),
         (json!({"version": 1, "kind": "not", "parts": []}), "one part"),
     ] {

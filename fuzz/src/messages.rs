@@ -2,10 +2,10 @@
 
 use crate::dice::Dice;
 use crate::model::Header;
-use message_selector::internals::input::{Input, Source};
+use message_selector::internals::input::{Input, Segment};
 use message_selector::internals::ir::{Condition, Constant, Test};
 use message_selector::internals::number::Number;
-use message_selector::internals::pattern::{ONE, RUN};
+use message_selector::internals::pattern::{ONE, RUN, cased};
 use message_selector::internals::text::{Text, from_code_points, utf16};
 
 const UNITS: &[u16] = &[0x61, 0x62, 0x31, 0, 0xd83d, 0xde00, 0xffff];
@@ -15,8 +15,9 @@ pub fn message(condition: &Condition, dice: &mut Dice) -> Vec<Header> {
     let mut tests = vec![Vec::new(); condition.inputs.len()];
     condition.root.for_each_use(&mut |input, test, _| input.of_mut(&mut tests).extend(test));
     let header = |(Input { field, .. }, tests): (&Input, Vec<&Test>)| {
-        let (in_body, has_items) = (field.source == Source::Body, field.opens_arrays());
+        let (in_body, has_items) = (field.source.is_loose(), field.opens_arrays());
         match dice.below(10) {
+            _ if field.path == [Segment::Brackets] => Header::Absent,
             0 => Header::Absent,
             1 if in_body => Header::NoBody,
             2 | 3 if has_items => Header::List(dice.several(4, |dice| value(&tests, dice))),
@@ -36,6 +37,7 @@ fn value(tests: &[&Test], dice: &mut Dice) -> Header {
         Some(Test::Like(pattern)) => Constant::Text(filled(&pattern.0, dice)),
         Some(Test::Cidr(block)) => Constant::Text(utf16(&dice.pick(&<[_; 2]>::from(block.ends())).to_string())),
         Some(Test::SameArray(array)) => Constant::Text(array.key.clone()),
+        Some(Test::Topic(pattern)) => Constant::Text(pattern.text.clone()),
         Some(Test::IsNull) => return Header::Null,
         None => match dice.below(4) {
             0 => Constant::Boolean(dice.flip()),
@@ -57,7 +59,10 @@ fn filled(pattern: &[u32], dice: &mut Dice) -> Text {
                 let ahead = pattern[at + 1..].iter().take(dice.below(40)).take_while(|&&piece| piece < ONE);
                 text.extend(from_code_points(&ahead.copied().collect::<Vec<_>>()));
             }
-            _ => text.extend(from_code_points(&[piece])),
+            _ => text.extend(
+                cased::letter(piece)
+                    .map_or_else(|| from_code_points(&[piece]), |letter| dice.pick(&cased::forms(letter))),
+            ),
         }
     }
     text

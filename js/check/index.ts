@@ -43,6 +43,8 @@ interface Analysis {
   schema?: Schema | undefined;
   /** The valid events or bodies, with their nested objects and arrays. Without it an event is any JSON object. */
   eventSchema?: Schema | undefined;
+  /** Only the messages that this selects count as gaps, overlaps or differences. */
+  within?: SelectorLike | undefined;
   /** The most work for each question. Default 30,000,000, which takes a few seconds. */
   maxSteps?: number | undefined;
 }
@@ -53,8 +55,11 @@ interface Samples {
 }
 
 const PROPERTIES = ['coverage', 'exclusivity'] as const;
-function readAnalysis({ schema, eventSchema, maxSteps }: Analysis): Settings {
+const ANALYSIS_OPTIONS = ['schema', 'eventSchema', 'within', 'maxSteps'];
+
+function readAnalysis({ schema, eventSchema, within, maxSteps }: Analysis): Settings {
   return {
+    within: within === undefined ? undefined : definitionOf(toSelector(within)),
     eventSchema: eventSchema === undefined ? undefined : schemaText(eventSchema),
     schema: schema === undefined ? undefined : schemaText(schema),
     maxSteps: integerOption(maxSteps, 'maxSteps', 1),
@@ -91,7 +96,7 @@ export function check(
     maxFindings?: number | undefined;
   },
 ): Report {
-  const given = checkOptions(options, 'check', ['schema', 'eventSchema', 'require', 'maxSteps', 'maxFindings']);
+  const given = checkOptions(options, 'check', [...ANALYSIS_OPTIONS, 'require', 'maxFindings']);
   const { require: wanted = PROPERTIES } = given;
   if (!Array.isArray(wanted)) throw new TypeError(`require must be a list, not ${describe(wanted)}`);
   const required = Array.from(
@@ -149,7 +154,7 @@ export function compare(
   /** Absent if there are none. The relation is by this library's rules, and these say where a broker's differ. */
   warnings?: (Diagnostic & { name: 'before' | 'after' | '' })[];
 } {
-  const settings = readAnalysis(checkOptions(options, 'compare', ['schema', 'eventSchema', 'maxSteps']));
+  const settings = readAnalysis(checkOptions(options, 'compare', ANALYSIS_OPTIONS));
   const [old, current] = [toSelector(before), toSelector(after)];
   const { relation, undecided, lost, gained, ...answer } = compareDefinitions(
     definitionOf(old),

@@ -7,16 +7,17 @@ import { readSource, Source } from './input/source.js';
 import { BadInput, EXIT, oneLine } from './problem.js';
 import { shorten } from './shared/shorten.js';
 import { describeNode, exactValue } from './shared/tree.js';
-import { asMessage, SYNTAX_FLAGS, selectorArgument } from './syntax.js';
+import { asMessage, chosenSyntax, SYNTAX_FLAGS, SYNTAX_OPTIONS, selectorArgument } from './syntax.js';
 import { type Line, stdout } from './terminal.js';
 
 export async function run(argv: string[]): Promise<number> {
-  const args = readArgs('explain', argv, SYNTAX_FLAGS, ['headers']);
+  const args = readArgs('explain', argv, SYNTAX_FLAGS, ['headers', ...SYNTAX_OPTIONS]);
+  const syntax = chosenSyntax('explain', args);
   const [, message, extra] = args.words;
   if (message === undefined || extra !== undefined) {
     throw usageError('explain', 'explain takes a selector and a message, each in quotes');
   }
-  const { selector, syntax } = await selectorArgument('explain', args);
+  const selector = await selectorArgument('explain', args, syntax);
   const [json, headers] = [await readMessage(message), args.one('headers')];
   const explanation =
     headers === undefined

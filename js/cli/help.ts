@@ -1,13 +1,17 @@
 // What --help prints.
 
-const SYNTAXES = `  --where      SELECTOR has paths into nested JSON, ANY, ILIKE and TIMESTAMP
-  --sns        SELECTOR is an SNS filter policy, and the JSON holds attributes
-  --sns-body   SELECTOR is an SNS filter policy, and the JSON is the body
-  --amqp       SELECTOR is the arguments of a RabbitMQ headers binding`;
+const SYNTAXES = `  --where        SELECTOR has paths into nested JSON, ANY, ILIKE and TIMESTAMP
+  --sns          SELECTOR is an SNS filter policy, and the JSON holds attributes
+  --sns-body     SELECTOR is an SNS filter policy, and the JSON is the body
+  --eventbridge  SELECTOR is an EventBridge event pattern
+  --pubsub       SELECTOR is a Pub/Sub filter, and the JSON holds attributes
+  --amqp         SELECTOR is the arguments of a RabbitMQ headers binding
+  --topic P      SELECTOR is a topic pattern, and P is amqp, mqtt or nats
+  --topic-header NAME  the member that holds the topic, if it is not "topic"`;
 
 export const HELP = {
-  all: `Check and try out JMS selectors, conditions on nested JSON, SNS filter policies
-and RabbitMQ bindings.
+  all: `Check and try out JMS selectors, conditions on nested JSON, topic patterns, and
+the filters of SNS, EventBridge, Pub/Sub and RabbitMQ.
 
 Usage:
   message-selector check FILE...           find messages that no consumer takes,
@@ -61,14 +65,15 @@ Prints, unchanged, the lines that match. Each line is a JSON object. A FILE may
 be packed with gzip. Without one, or with -, it reads standard input.
 
 Options:
-  --count      print only how many lines pass
-  --invert     pass the lines that do not match
+  --count        print only how many lines pass
+  --invert       pass the lines that do not match
 ${SYNTAXES}
 
 Examples:
   message-selector filter "region = 'EU' AND orderCost >= 1000" events.jsonl
   message-selector filter --where "'bug' IN issue.labels[*].name" logs/*.gz
   message-selector filter --sns '{"region":["EU"]}' events.jsonl --count
+  message-selector filter --topic mqtt 'home/+/oven/#' events.jsonl
   tail -f events.jsonl | message-selector filter --amqp '{"flagged":true}'
 
 Exit codes: 0 fine, even if nothing matches; 2 bad input. A bad line is named on
@@ -81,7 +86,7 @@ Shows each clause's result for one message, and the reason for each miss.
 JSON is an object, a file that holds one, or - for standard input.
 
 Options:
-  --headers H  the headers, given in the same way; JSON is then the body
+  --headers H    the headers, given in the same way; JSON is then the body
 ${SYNTAXES}
 
 Examples:

@@ -4,63 +4,93 @@ import { type Args, usageError } from './args.js';
 import { BadInput, describeProblem } from './problem.js';
 import { stderr } from './terminal.js';
 
-export type Syntax = 'jms' | 'where' | 'sns' | 'sns-body' | 'amqp';
+const PROTOCOLS = ['amqp', 'mqtt', 'nats'] as const;
 
-export const SYNTAX_FLAGS: Syntax[] = ['where', 'sns', 'sns-body', 'amqp'];
+const topics = (protocol: (typeof PROTOCOLS)[number]) => ({
+  noun: 'topic pattern',
+  compile: (text: string, header?: string) => Selector.fromTopicPattern(text, { protocol, header }),
+});
 
-const NOUNS = {
-  jms: 'selector',
-  where: 'selector',
-  sns: 'filter policy',
-  'sns-body': 'filter policy',
-  amqp: 'binding',
-};
+const SYNTAXES = {
+  jms: { noun: 'selector', compile: (text) => Selector.compile(text) },
+  where: { noun: 'selector', compile: (text) => Selector.where(text) },
+  sns: { noun: 'filter policy', compile: (text) => Selector.fromSnsPolicy(text) },
+  'sns-body': { noun: 'filter policy', compile: (text) => Selector.fromSnsPolicy(text, { scope: 'MessageBody' }) },
+  amqp: { noun: 'binding', compile: (text) => Selector.fromAmqpBinding(text) },
+  eventbridge: { noun: 'event pattern', compile: (text) => Selector.fromEventPattern(text) },
+  pubsub: { noun: 'filter', compile: (text) => Selector.fromPubSubFilter(text) },
+  'amqp-topic': topics('amqp'),
+  'mqtt-topic': topics('mqtt'),
+  'nats-topic': topics('nats'),
+} satisfies Record<string, { noun: string; compile(text: string, topicHeader?: string): Selector }>;
+
+export type Syntax = keyof typeof SYNTAXES;
+
+export const SYNTAX_FLAGS: Syntax[] = ['where', 'sns', 'sns-body', 'amqp', 'eventbridge', 'pubsub'];
+export const SYNTAX_OPTIONS = ['topic', 'topic-header'];
 
 /** `blame` turns the diagnostic of a failure into the error to throw, given one that lacks only a place. */
 export function compile(
   syntax: Syntax,
   text: string,
   blame: (error: BadInput, diagnostic: Diagnostic) => BadInput,
+  topicHeader?: string,
 ): Selector {
   try {
-    if (syntax === 'jms') return Selector.compile(text);
-    if (syntax === 'where') return Selector.where(text);
-    if (syntax === 'amqp') return Selector.fromAmqpBinding(text);
-    return Selector.fromSnsPolicy(text, { scope: syntax === 'sns' ? 'MessageAttributes' : 'MessageBody' });
+    return SYNTAXES[syntax].compile(text, topicHeader);
   } catch (error) {
     if (!(error instanceof SelectorError)) throw error;
     const diagnostic = error.toJSON();
     const excerpt = error.span ? error.message.split('\n').slice(1, 3) : undefined;
     // The help for a limit names an option that only code can set.
     const help = error.code === 'limit' ? undefined : error.help;
-    throw blame(new BadInput(`invalid ${NOUNS[syntax]}: ${diagnostic.message}`, { excerpt, help }), diagnostic);
+    throw blame(new BadInput(`invalid ${SYNTAXES[syntax].noun}: ${diagnostic.message}`, { excerpt, help }), diagnostic);
   }
 }
 
-/** The selector that is a command's first word, with its warnings printed. */
-export async function selectorArgument(command: string, args: Args): Promise<{ selector: Selector; syntax: Syntax }> {
-  const chosen = SYNTAX_FLAGS.filter((flag) => args.has(flag));
+export function chosenSyntax(command: string, args: Args): Syntax {
+  const chosen = [...SYNTAX_FLAGS, 'topic' as const].filter((flag) => args.has(flag));
   if (chosen.length > 1) throw usageError(command, `choose one of ${chosen.map((flag) => `--${flag}`).join(' and ')}`);
-  const [syntax = 'jms'] = chosen;
+  const [flag = 'jms'] = chosen;
+  if (flag !== 'topic') {
+    if (args.has('topic-header')) throw usageError(command, '--topic-header goes with --topic');
+    return flag;
+  }
+  const protocol = PROTOCOLS.find((name) => name === args.one('topic')?.toLowerCase());
+  if (!protocol) throw usageError(command, '--topic takes amqp, mqtt or nats, and the pattern comes after that');
+  return `${protocol}-topic`;
+}
+
+/** The selector that is a command's first word, with its warnings printed. */
+export async function selectorArgument(command: string, args: Args, syntax: Syntax): Promise<Selector> {
   const [text = ''] = args.words;
-  const selector = compile(syntax, text, (error) => {
+  const blame = (error: BadInput) => {
     const help = syntax === 'jms' || syntax === 'where' ? otherSyntax(text) : undefined;
     return help ? new BadInput(error.message, { excerpt: error.excerpt, help }) : error;
-  });
+  };
+  const selector = compile(syntax, text, blame, args.one('topic-header'));
   // What a broker would refuse is of no concern to someone who is searching a file.
   const warnings = selector.warnings.filter(({ code }) => command !== 'filter' || code !== 'not-portable');
   await stderr.print(warnings.flatMap((warning) => describeProblem(warning, 'warning', stderr)));
-  return { selector, syntax };
+  return selector;
 }
 
 /** The advice for text that is in another syntax than the one chosen. */
 export function otherSyntax(text: string): string | undefined {
-  if (text.trimStart().startsWith('{')) return 'for a policy or a binding in JSON, add --sns, --sns-body or --amqp';
+  if (text.trimStart().startsWith('{')) {
+    return 'for a policy, a binding or a pattern in JSON, add --sns, --sns-body, --amqp or --eventbridge';
+  } else if (compiles('where', text)) return 'this is a condition on nested JSON: add --where';
+  else if (compiles('pubsub', text)) return 'this is a Pub/Sub filter: add --pubsub';
+  const isTopic = /^[^\s'"=<]*(?:^|[./])[*#+>](?:$|[./][^\s'"=<]*$)/.test(text.slice(0, 256));
+  return isTopic ? 'for a topic pattern, add --topic amqp, --topic mqtt or --topic nats' : undefined;
+}
+
+function compiles(syntax: Syntax, text: string): boolean {
   try {
-    Selector.where(text);
-    return 'this is a condition on nested JSON: add --where';
+    SYNTAXES[syntax].compile(text);
+    return true;
   } catch {
-    return undefined;
+    return false;
   }
 }
 

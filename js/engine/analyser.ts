@@ -69,6 +69,7 @@ export interface Settings {
   /** Both as JSON text. */
   schema: string | undefined;
   eventSchema: string | undefined;
+  within: Definition | undefined;
   maxSteps: number | undefined;
 }
 
@@ -78,21 +79,23 @@ const wireSchema = (schema: string | undefined) => (schema === undefined ? undef
 
 export function checkDefinitions(
   definitions: Definition[],
-  { schema, eventSchema, maxSteps }: Settings,
+  { schema, eventSchema, within, maxSteps }: Settings,
   required: readonly string[],
   maxFindings: number | undefined,
 ): Checked {
   return analyser.call((glue) =>
-    glue.check(definitions, wireSchema(schema), wireSchema(eventSchema), required, maxSteps, maxFindings),
+    glue.check(definitions, wireSchema(schema), wireSchema(eventSchema), within, required, maxSteps, maxFindings),
   );
 }
 
 export function compareDefinitions(
   before: Definition,
   after: Definition,
-  { schema, eventSchema, maxSteps }: Settings,
+  { schema, eventSchema, within, maxSteps }: Settings,
 ): Compared {
-  return analyser.call((glue) => glue.compare(before, after, wireSchema(schema), wireSchema(eventSchema), maxSteps));
+  return analyser.call((glue) =>
+    glue.compare(before, after, wireSchema(schema), wireSchema(eventSchema), within, maxSteps),
+  );
 }
 
 export function inferFromDefinitions(definitions: Definition[], isOfEvents: boolean): Inferred {

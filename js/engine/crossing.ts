@@ -32,6 +32,8 @@ export interface Part {
   readonly source?: WireText;
   readonly coerce?: ReadonlyMap<WireText, string>;
   readonly scope?: string;
+  readonly protocol?: string;
+  readonly header?: WireText;
   readonly parts?: readonly Part[];
 }
 

@@ -1,5 +1,12 @@
 // Lists a whole message for a tree of places, as `wasm/src/listing.rs` reads it.
-import { FROM_ANY_HEADER, FROM_BODY, FROM_EVENT, FROM_HEADERS, TAG_NO_BODY } from '../generated/constants.js';
+import {
+  FROM_ANY_HEADER,
+  FROM_BODY,
+  FROM_EVENT,
+  FROM_HEADERS,
+  FROM_LOOSE_EVENT,
+  TAG_NO_BODY,
+} from '../generated/constants.js';
 import type { Source } from '../headers.js';
 import { type JsonText, jsonTextOf } from '../json-text.js';
 import { tagOf } from '../values.js';
@@ -10,7 +17,9 @@ import { walkLoosely } from './loose-walk.js';
 import type { Place, Places } from './places.js';
 import { walk } from './walk.js';
 
-const [HEADERS, BODY, EVENT] = [(1 << FROM_HEADERS) | (1 << FROM_ANY_HEADER), 1 << FROM_BODY, 1 << FROM_EVENT];
+const HEADERS = (1 << FROM_HEADERS) | (1 << FROM_ANY_HEADER);
+const EVENT = (1 << FROM_EVENT) | (1 << FROM_LOOSE_EVENT);
+const IN_BODY = [FROM_BODY, FROM_EVENT, FROM_LOOSE_EVENT];
 
 /**
  * Lists a message's values in the cells from `top.cell` on, and gives how many. They are good until the next message
@@ -25,9 +34,11 @@ export function list(places: Places, source: Source, isOfHeaders = false): numbe
 
 /** Whether the places lead into a body that this message has apart from its headers. */
 export function readsOwnBody({ roots }: Places, source: Source): boolean {
-  return (
-    (roots[FROM_BODY] ?? roots[FROM_EVENT]) !== undefined && source.json === undefined && source.event !== undefined
-  );
+  return leadsIntoBody(roots) && source.json === undefined && source.event !== undefined;
+}
+
+function leadsIntoBody(roots: Places['roots']): boolean {
+  return (roots[FROM_BODY] ?? roots[FROM_EVENT] ?? roots[FROM_LOOSE_EVENT]) !== undefined;
 }
 
 function listOnce(places: Places, source: Source, isOfHeaders: boolean): number {
@@ -49,12 +60,13 @@ export function listAbove({ roots }: Places, source: Source): number {
   if (json === undefined) walkHeaders(roots, source);
   let [unreadable, inBody, bodyText] = [0, 0, undefined as JsonText | undefined];
 
-  const [bodyRoot, eventRoot] = [roots[FROM_BODY], event === undefined ? undefined : roots[FROM_EVENT]];
-  for (let part = BODY; (bodyRoot ?? eventRoot) && part <= EVENT; part += EVENT - BODY) {
-    const root = part === BODY ? bodyRoot : eventRoot;
-    const value = part === BODY ? body : event;
-    if (root === undefined) continue;
-    if (isLiveJson(value)) (part === BODY ? walkLoosely : walk)(root, value);
+  for (let at = leadsIntoBody(roots) ? 0 : IN_BODY.length; at < IN_BODY.length; at++) {
+    const from = IN_BODY[at] as number;
+    const root = roots[from];
+    const part = 1 << from;
+    const value = from === FROM_BODY ? body : event;
+    if (root === undefined || (inHeaders & part) !== 0) continue;
+    if (isLiveJson(value)) (from === FROM_EVENT ? walk : walkLoosely)(root, value);
     else if (jsonTextOf(value) === undefined) unreadable |= part;
     else if (jsonTextOf(value) === json) inHeaders |= part;
     else [inBody, bodyText] = [inBody | part, jsonTextOf(value)];
@@ -84,9 +96,17 @@ function walkHeaders(roots: (Place | undefined)[], source: Source): void {
   const [headers, anyHeader, event] = [roots[FROM_HEADERS], roots[FROM_ANY_HEADER], roots[FROM_EVENT]];
   if (headers !== undefined) walkNames(headers, source, headerOf);
   if (anyHeader !== undefined && hasHeader(source)) walk(anyHeader, true);
-  if (event === undefined || source.event !== undefined) return;
+  if (source.event !== undefined) return;
+  const looseEvent = roots[FROM_LOOSE_EVENT];
+  if (looseEvent !== undefined) walkLoosely(looseEvent, source.object ?? sentHeaders(source));
+  if (event === undefined) return;
   if (source.object === undefined) walkNames(event, source, memberOf);
   else walk(event, source.object);
+}
+
+function sentHeaders(source: Source): object {
+  const names = Array.from(source.names()).filter((name) => typeof name === 'string' && !source.isImplied?.(name));
+  return Object.fromEntries((names as string[]).map((name) => [name, memberOf(source, name)]));
 }
 
 /** What a header's getter throws is the caller's to see. */
@@ -105,15 +125,20 @@ function walkNames(root: Place, source: Source, read: typeof headerOf): void {
   if (probes !== null) {
     for (const { key, place } of probes) {
       const value = read(source, key.name);
-      if (value !== undefined) walk(place, value);
+      if (value !== undefined) walkHeader(place, value, source, key.name);
     }
     return;
   }
   for (const name of (source.ignoresCase ? root.members?.keys() : source.names()) ?? []) {
     const place = root.members?.get(name as string);
     const value = place && read(source, name as string);
-    if (place && value !== undefined) walk(place, value);
+    if (place && value !== undefined) walkHeader(place, value, source, name as string);
   }
+}
+
+function walkHeader(place: Place, value: unknown, source: Source, name: string): void {
+  walk(place, value);
+  if (place.sent !== undefined && !source.isImplied?.(name)) walk(place.sent, value);
 }
 
 function hasHeader(source: Source): boolean {

@@ -9,6 +9,9 @@ import type { Place } from './places.js';
 /** Stands for a value that threw when it was read. */
 export const UNREADABLE = Symbol('unreadable');
 
+/** An array of holes, or one that is held many times over, can stand for more values than any memory could list. */
+export const MOST_CELLS = 1 << 24;
+
 /** What an object is to a walk. A Date is a scalar, and binary data has no members. */
 export const [ARRAY, OBJECT, SCALAR, OPAQUE, BROKEN] = [0, 1, 2, 3, 4];
 
@@ -65,7 +68,7 @@ export function listLeaf(place: Place, input: Input, value: unknown): void {
   label(cell, place.column);
 }
 
-function listTag(place: Place, tag: number, number: number): void {
+export function listTag(place: Place, tag: number, number: number): void {
   const cell = top.cell++;
   putRange(cell, tag, number, 0);
   label(cell, place.column);

@@ -1,10 +1,28 @@
 // The tree of places that a selector, a set or a queue reads: the mirror of `src/message/columns.rs`.
-import { STEP_EACH, STEP_INDEX, STEP_MEMBER, STEP_OPEN, STEP_ROOT } from '../generated/constants.js';
+import {
+  STEP_BRACKETS,
+  STEP_EACH,
+  STEP_INDEX,
+  STEP_MEMBER,
+  STEP_OPEN,
+  STEP_ROOT,
+  STEP_SENT,
+  STEP_WHOLE,
+} from '../generated/constants.js';
 import { revive, type WireText } from './crossing.js';
 import { Input, Key } from './input.js';
 
 /** With more places than this under an object, it is quicker to go through the object's keys. */
 export const FEW = 16;
+
+/** The steps that lead to at most one place. */
+const FIELDS = {
+  [STEP_EACH]: 'each',
+  [STEP_OPEN]: 'open',
+  [STEP_WHOLE]: 'whole',
+  [STEP_SENT]: 'sent',
+  [STEP_BRACKETS]: 'brackets',
+} as const;
 
 /** A column as the engine reports it. One with no edge is no longer read. */
 export interface Change {
@@ -30,6 +48,10 @@ export class Place {
   open: Place | undefined = undefined;
   /** The same value, with all that its arrays hold. */
   whole: Place | undefined = undefined;
+  /** The same value, if it is a header that was sent. */
+  sent: Place | undefined = undefined;
+  /** For a loose root: the starts and ends of its arrays' items. */
+  brackets: Place | undefined = undefined;
   /** Made when first needed. Null if there would be too many. */
   probes: Probe[] | null | undefined = undefined;
   parent: Place | undefined = undefined;
@@ -54,7 +76,7 @@ export class Place {
 
 export class Places {
   /** By source. */
-  readonly roots: (Place | undefined)[] = [undefined, undefined, undefined, undefined];
+  readonly roots: (Place | undefined)[] = [undefined, undefined, undefined, undefined, undefined];
   readonly #byColumn = new Map<number, Place>();
   /** Goes up with every change. */
   version = 0;
@@ -98,7 +120,7 @@ export class Places {
     if (parent === undefined) return linkField(this.roots, key as number, place);
     if (kind === STEP_MEMBER) return linkEntry(parent, 'members', key, place);
     if (kind === STEP_INDEX) return linkEntry(parent, 'indexed', key, place);
-    return linkField(parent, kind === STEP_EACH ? 'each' : kind === STEP_OPEN ? 'open' : 'whole', place);
+    return linkField(parent, FIELDS[kind as keyof typeof FIELDS], place);
   }
 }
 

@@ -12,6 +12,7 @@ import {
   listLeaf,
   listOther,
   listUnreadable,
+  MOST_CELLS,
   memberOf,
   OBJECT,
   UNREADABLE,
@@ -19,9 +20,6 @@ import {
 } from './live.js';
 import { walkLoosely } from './loose-walk.js';
 import { FEW, type Place, type Probe } from './places.js';
-
-/** An array of holes, or one that is held many times over, can stand for more values than any memory could list. */
-const MOST_CELLS = 1 << 24;
 
 /** It recurses only as deep as a path goes, which the compiler limits. */
 export function walk(place: Place, value: unknown): void {

@@ -1,10 +1,10 @@
 import { type Diagnostic, locate, type Span, underline } from './diagnostic.js';
 import { printable } from './words.js';
 
-type Code = 'syntax' | 'type' | 'limit' | 'policy' | 'binding' | 'schema' | 'memory';
+type Code = 'syntax' | 'type' | 'limit' | 'policy' | 'pattern' | 'binding' | 'schema' | 'memory';
 
 /**
- * Thrown for a bad selector, policy, binding or schema, when `message` shows the place with a caret; and with the code
+ * Thrown for a bad selector, policy, pattern, binding or schema, when `message` shows the place with a caret; and with the code
  * 'memory' for a call that was refused, and so changed nothing, because the memory has run out.
  */
 export class SelectorError extends Error implements Diagnostic {
@@ -30,7 +30,7 @@ export class SelectorError extends Error implements Diagnostic {
   constructor(diagnostic: Diagnostic, source = '', path?: string[]) {
     const { message, ...fields } = locate([diagnostic], source)[0] as Diagnostic;
     const { code, span, line, column, help } = fields;
-    const subject = code === 'policy' || code === 'binding' || code === 'schema' ? code : 'selector';
+    const subject = ['policy', 'pattern', 'binding', 'schema'].includes(code) ? code : 'selector';
     const lines = [`invalid ${subject}${span ? ` at ${line}:${column}` : ''}: ${printable(message)}`];
     // The text that a live schema is read from has markers in it, which nobody wrote.
     if (path && source.includes('{"$unwritten":')) lines.push(`  at ${printable(['schema', ...path].join('.'))}`);

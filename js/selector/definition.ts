@@ -2,9 +2,13 @@
 import { type Definition, type Part, type WireText, wire } from '../engine/crossing.js';
 import { describe, isRecord } from '../values.js';
 
-/** The definition of JMS or `where` text, with a checked copy of `coerce`. */
+/** The definition of JMS or `where` text. */
 export function textDefinition(kind: 'jms' | 'where', source: string, coerce: unknown): Definition {
-  const plain = kind === 'jms' ? source : { kind, source: wire(source) };
+  return withCoercions(kind === 'jms' ? source : { kind, source: wire(source) }, coerce);
+}
+
+/** A definition with a checked copy of `coerce`. */
+export function withCoercions(plain: Definition, coerce: unknown): Definition {
   if (coerce === undefined) return plain;
   if (!isRecord(coerce)) throw new TypeError(`coerce must be an object of names and types, not ${describe(coerce)}`);
   const copy = new Map<WireText, string>();

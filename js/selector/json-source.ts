@@ -1,13 +1,16 @@
-// A policy or a binding as JSON text. `JSON.stringify` would drop an undefined key and turn NaN into null, either
+// A policy, a pattern or a binding as JSON text. `JSON.stringify` would drop an undefined key and turn NaN into null, either
 // of which changes what matches, and it knows no limits.
 
+import { decoded } from '../clients/bytes.js';
 import { checkSize } from '../engine/compiler.js';
 import type { Bounds } from '../engine/crossing.js';
 import { SelectorError } from '../errors/error.js';
 import { shorten } from '../errors/words.js';
 import { describe, isRecord, numberLiteral, timeOf } from '../values.js';
 
-export function jsonSource(input: unknown, code: 'policy' | 'binding', bounds: Bounds): string {
+type Code = 'policy' | 'pattern' | 'binding';
+
+export function jsonSource(input: unknown, code: Code, bounds: Bounds): string {
   if (typeof input === 'string') return input;
   if (!isRecord(input)) {
     const message = `a ${code} must be an object or JSON text, not ${describe(input)}`;
@@ -18,7 +21,8 @@ export function jsonSource(input: unknown, code: 'policy' | 'binding', bounds: B
     text += piece;
     checkSize(text.length, 0, bounds);
   };
-  const write = (value: unknown, key: string, depth: number): void => {
+  const write = (given: unknown, key: string, depth: number): void => {
+    const value = code === 'binding' ? decoded(given) : given;
     if (Array.isArray(value)) {
       checkSize(text.length + value.length, depth + 1, bounds);
       add('[');
@@ -53,7 +57,7 @@ function scalar(value: unknown): string | undefined {
   return value === null || typeof value === 'boolean' || typeof value === 'bigint' ? String(value) : undefined;
 }
 
-function refuse(code: 'policy' | 'binding', key: string, value: unknown): never {
+function refuse(code: Code, key: string, value: unknown): never {
   const held = timeOf(value) === undefined ? describe(value) : 'an invalid Date';
   const message = `\`${shorten(key)}\` holds ${held}, which JSON has no way to write`;
   throw new SelectorError({

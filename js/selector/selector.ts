@@ -16,7 +16,7 @@ import { DEFAULT_LIMITS } from '../generated/constants.js';
 import type { HeaderSource } from '../headers.js';
 import { checkOptions, choiceOption, required } from '../options.js';
 import { describe } from '../values.js';
-import { asPart, textDefinition } from './definition.js';
+import { asPart, textDefinition, withCoercions } from './definition.js';
 import { type Explanation, toExplanation } from './explanation.js';
 import { jsonSource } from './json-source.js';
 import { boundsOf, type Limits } from './limits.js';
@@ -68,6 +68,8 @@ interface Aids {
 }
 
 const PRIVATE = Symbol();
+
+const PROTOCOLS = ['amqp', 'mqtt', 'nats'] as const;
 
 /** An immutable compiled condition. It is an ordinary value: there is nothing to free. */
 export class Selector {
@@ -121,17 +123,19 @@ export class Selector {
 
   /**
    * An SNS filter policy, as an object or as JSON text. UNKNOWN only when it needs a body and has no JSON one.
-   * `schema` describes what its scope reads.
+   * `schema` describes what its scope reads, and `coerce` names attributes or dotted paths there.
    */
   static fromSnsPolicy(
     policy: object | string,
     options?: {
       scope?: 'MessageAttributes' | 'MessageBody' | undefined;
       schema?: Schema | undefined;
+      coerce?: Record<string, 'number' | 'boolean'> | undefined;
       limits?: Limits | undefined;
     },
   ): Selector {
-    const { scope, schema, limits } = checkOptions(options, 'Selector.fromSnsPolicy', ['scope', 'schema', 'limits']);
+    const known = ['scope', 'schema', 'coerce', 'limits'];
+    const { scope, schema, coerce, limits } = checkOptions(options, 'Selector.fromSnsPolicy', known);
     const bounds = boundsOf(limits);
     const definition = {
       kind: 'sns',
@@ -139,7 +143,53 @@ export class Selector {
       scope: choiceOption(scope, 'scope', ['MessageAttributes', 'MessageBody']) ?? 'MessageAttributes',
     };
     const isOfEvents = definition.scope === 'MessageBody' && schema !== undefined && canDescribeEvents(schema);
-    return compileRecipe({ definition, bounds }, { schema, isOfEvents });
+    return compileRecipe({ definition: withCoercions(definition, coerce), bounds }, { schema, isOfEvents });
+  }
+
+  /**
+   * An EventBridge event pattern, as an object or as JSON text; also the language of Lambda's and Pipes' filters. It
+   * reads the event, as `where` does, and `schema` describes that.
+   */
+  static fromEventPattern(
+    pattern: object | string,
+    options?: { schema?: Schema | undefined; limits?: Limits | undefined },
+  ): Selector {
+    const { schema, limits } = checkOptions(options, 'Selector.fromEventPattern', ['schema', 'limits']);
+    const bounds = boundsOf(limits);
+    const definition = { kind: 'eventbridge', source: wire(jsonSource(pattern, 'pattern', bounds)) };
+    return compileRecipe({ definition, bounds }, { schema, isOfEvents: true });
+  }
+
+  /** A Google Pub/Sub subscription filter. The attributes are the headers. Never UNKNOWN. */
+  static fromPubSubFilter(
+    text: string,
+    options?: { schema?: Schema | undefined; limits?: Limits | undefined },
+  ): Selector {
+    const { schema, limits } = checkOptions(options, 'Selector.fromPubSubFilter', ['schema', 'limits']);
+    const definition = { kind: 'pubsub', source: wire(required(text, 'the filter', 'string')) };
+    return compileRecipe({ definition, bounds: boundsOf(limits) }, { schema });
+  }
+
+  /**
+   * A topic pattern with the wildcards of AMQP, MQTT or NATS. `header` holds the topic, and is 'topic' by default.
+   * UNKNOWN if that is absent or not a string.
+   */
+  static fromTopicPattern(
+    pattern: string,
+    options: { protocol: 'amqp' | 'mqtt' | 'nats'; header?: string | undefined; limits?: Limits | undefined },
+  ): Selector {
+    const known = ['protocol', 'header', 'limits'];
+    const { protocol, header = 'topic', limits } = checkOptions(options, 'Selector.fromTopicPattern', known);
+    if (protocol === undefined) {
+      throw new TypeError("Selector.fromTopicPattern needs the option `protocol`: 'amqp', 'mqtt' or 'nats'");
+    }
+    const definition = {
+      kind: 'topic',
+      source: wire(required(pattern, 'the pattern', 'string')),
+      protocol: choiceOption(protocol, 'protocol', PROTOCOLS) as string,
+      header: wire(required(header, 'header', 'string')),
+    };
+    return compileRecipe({ definition, bounds: boundsOf(limits) });
   }
 
   /** The arguments of a RabbitMQ headers-exchange binding, as an object or as JSON text. Never UNKNOWN. */

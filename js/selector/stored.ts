@@ -10,10 +10,11 @@ export function toStored(definition: Definition): object {
 }
 
 function plain(part: Part): object {
-  const { source, coerce, parts } = part;
+  const { source, header, coerce, parts } = part;
   return {
     ...part,
     ...(source && { source: revive(source) }),
+    ...(header && { header: revive(header) }),
     ...(coerce && { coerce: Object.fromEntries(Array.from(coerce, ([name, type]) => [revive(name), type])) }),
     ...(parts && { parts: parts.map(plain) }),
   };

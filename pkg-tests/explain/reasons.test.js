@@ -38,11 +38,11 @@ test('a wrong type is named', () => {
   ]);
 });
 
-test('`coerce` is offered only to JMS text', () => {
+test('`coerce` is offered only to a syntax that has it', () => {
   const { children } = Selector.and(amqp({ a: 1 }), 'a = 1', sns({ a: [1] })).explain({ a: '1' });
   assert.deepEqual(
     children.map((child) => firstLeaf(child).help.includes('coerce')),
-    [false, true, false],
+    [false, true, true],
   );
 });
 

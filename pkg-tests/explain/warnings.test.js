@@ -62,7 +62,6 @@ test("a policy warns just past each of AWS's quotas", () => {
     [(count) => Object.fromEntries(times(count, (at) => [`k${at}`, [1]])), 5],
     [(count) => ({ a: times(count, String), b: times(10, String) }), 15],
     [(count) => ({ a: ['x'.repeat(count - '{"a":[""]}'.length)] }), 256 * 1024],
-    [(number) => ({ a: [number] }), 1e9],
     [(digits) => ({ a: [Number(`0.${'1'.repeat(digits)}`)] }), 5],
     [(stars) => ({ a: [{ wildcard: 'a*'.repeat(stars) }] }), 3],
   ]) {

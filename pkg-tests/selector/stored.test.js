@@ -8,10 +8,10 @@ const leaf = { kind: 'jms', source: 'a' };
 const nested = (depth, wrap) => ({ version: 1, ...times(depth, () => 0).reduce(wrap, leaf) });
 const negated = (depth) => nested(depth, (part) => ({ kind: 'not', parts: [part] }));
 
-// Users have this format in their databases: add to the fixture, but never change it.
-test('format 1 is read, and written back as it was', () => {
-  const entries = JSON.parse(readFixture('selectors-v1.json'));
-  assert.ok(entries.length >= 6);
+// Users have these in their databases: add to a fixture, but never change it.
+test('each format is read, and written back as it was', () => {
+  const entries = [1, 2].flatMap((version) => JSON.parse(readFixture(`selectors-v${version}.json`)));
+  assert.ok(entries.length >= 12);
   for (const { stored, matches, misses, body } of entries) {
     for (const selector of [Selector.fromJSON(stored), Selector.fromJSON(JSON.stringify(stored))]) {
       assertTruth(selector, matches, true, body);
@@ -64,7 +64,7 @@ test('damaged input is a SelectorError', () => {
 });
 
 test('a later format asks for an upgrade', () => {
-  assert.match(errorOf(() => Selector.fromJSON({ ...leaf, version: 2 })).help, /upgrade/);
+  assert.match(errorOf(() => Selector.fromJSON({ ...leaf, version: 3 })).help, /upgrade/);
 });
 
 test('cyclic, shared and very deep parts meet a limit', () => {

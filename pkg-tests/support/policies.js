@@ -1,12 +1,12 @@
-// Random SNS policies and AMQP bindings, and messages for them. All draw on the same few values, so that tests often hit.
+// Random policies, patterns, filters and bindings, and messages for them. All draw on the same few values, so that tests often hit.
 import { Selector } from 'message-selector';
 import { truthOf } from './model.js';
-import { bindingTruth, policyTruth } from './policy-model.js';
+import { bindingTruth, patternTruth, policyTruth } from './policy-model.js';
 import { print } from './print.js';
 import { times } from './selectors.js';
 
 const KEYS = ['a', 'a', 'b', 'b', 'a.b', 'x-id', '__proto__'];
-const STRINGS = ['', 'a', 'A', 'ab', 'ba', 'a*b', '1', 'É', 'é', '10.0.0.7', '10.0.1.7'];
+const STRINGS = ['', 'a', 'A', 'ab', 'ba', 'a*b', '1', 'É', 'é', 'ß', 'SS', 'ss', '10.0.0.7', '10.0.1.7'];
 const NUMBERS = [-1, 0, 0.5, 1, 2, 3];
 
 const some = (random, least, most, make) => times(least + random.below(most - least + 1), make);
@@ -15,13 +15,15 @@ const record = (random, least, most, keys, make) =>
 const scalar = (random) => random.pick(random.pick([STRINGS, STRINGS, NUMBERS, NUMBERS, [true, false, null]]));
 const value = (random) => (random.chance(0.3) ? some(random, 0, 3, () => value(random)) : scalar(random));
 
-function condition(random) {
+function condition(random, scope) {
+  const isSns = scope !== 'EventBridge';
   const text = () => random.pick(STRINGS);
+  const affix = () => random.pick(STRINGS.slice(Number(!isSns)));
   const number = () => random.pick(NUMBERS);
   const pattern = () =>
     random.pick([
-      { prefix: text() },
-      { suffix: text() },
+      { prefix: affix() },
+      { suffix: affix() },
       { wildcard: random.pick(['*', 'a*', '*a*', 'a\\*b', '1*.7']) },
     ]);
   const range = (low) => [random.pick(['>', '>=']), low, random.pick(['<', '<=']), low + 1 + random.below(2)];
@@ -30,7 +32,9 @@ function condition(random) {
     () => scalar(random),
     pattern,
     () => ({ 'equals-ignore-case': text() }),
-    () => ({ cidr: random.pick(['10.0.0.0/24', '10.0.0.0/8', '10.0.1.7/32']) }),
+    () => random.pick([{ exactly: text() }, { [random.pick(['prefix', 'suffix'])]: { 'equals-ignore-case': text() } }]),
+    () => ({ 'anything-but': { [random.pick(['prefix', 'suffix', 'equals-ignore-case'])]: times(2, affix) } }),
+    () => ({ cidr: random.pick(['10.0.0.0/24', '10.0.0.0/8', isSns ? '10.0.1.7/32' : '10.0.1.7/24']) }),
     () => ({ numeric: [random.pick(['=', '<', '<=', '>', '>=']), number()] }),
     () => ({ numeric: range(number()) }),
     () => ({ 'anything-but': random.pick([text(), number(), times(2, text), times(2, number), pattern()]) }),
@@ -38,11 +42,13 @@ function condition(random) {
   ])();
 }
 
-/** A valid policy. It has nested keys only for the scope MessageBody. */
+/** A valid policy. With the scope 'EventBridge', a valid pattern. */
 export function randomPolicy(random, scope, keys = KEYS, depth = 2) {
   const inner = () => randomPolicy(random, scope, keys, depth - 1);
-  const nests = () => scope === 'MessageBody' && depth > 0 && random.chance(0.25);
-  const policy = record(random, 1, 2, keys, () => (nests() ? inner() : some(random, 1, 3, () => condition(random))));
+  const nests = () => scope !== 'MessageAttributes' && depth > 0 && random.chance(0.25);
+  const policy = record(random, 1, 2, keys, () =>
+    nests() ? inner() : some(random, 1, 3, () => condition(random, scope)),
+  );
   return depth > 0 && random.chance(0.2) ? { ...policy, $or: some(random, 2, 3, inner) } : policy;
 }
 
@@ -84,7 +90,33 @@ function jmsTree(random, keys) {
   ]);
 }
 
-/** A selector of all three syntaxes, joined at random, and `truth(headers, body)` by the models. */
+/** A Pub/Sub filter, and its truth on some headers. */
+export function randomFilter(random, keys = KEYS, depth = 2) {
+  if (depth > 0 && random.chance(0.5)) {
+    const [operator, parts] = [
+      random.pick(['AND', 'OR']),
+      some(random, 1, 3, () => randomFilter(random, keys, depth - 1)),
+    ];
+    const sign = random.pick(['', '', 'NOT ', '-']);
+    const joined = (headers) => parts[operator === 'AND' ? 'every' : 'some'](({ truth }) => truth(headers));
+    return {
+      text: `${sign}(${parts.map(({ text }) => text).join(` ${operator} `)})`,
+      truth: (headers) => joined(headers) === (sign === ''),
+    };
+  }
+  const [name, text] = [random.pick(keys), random.pick(STRINGS)];
+  const [key, string] = [name.includes('.') || random.chance(0.2) ? `"${name}"` : name, `"${text}"`];
+  const own = (headers) => (Object.hasOwn(headers, name) ? headers[name] : undefined);
+  const starts = (found) => (text === '' ? found !== undefined : typeof found === 'string' && found.startsWith(text));
+  return random.pick([
+    { text: `attributes:${key}`, truth: (headers) => own(headers) !== undefined },
+    { text: `attributes.${key} = ${string}`, truth: (headers) => own(headers) === text },
+    { text: `attributes.${key}!=${string}`, truth: (headers) => own(headers) !== text },
+    { text: `hasPrefix(attributes.${key}, ${string})`, truth: (headers) => starts(own(headers)) },
+  ]);
+}
+
+/** A selector of several syntaxes, joined at random, and `truth(headers, body)` by the models. */
 export function randomMixed(random, keys = KEYS, depth = 2) {
   if (depth > 0 && random.chance(0.5)) {
     const kind = random.pick(['and', 'and', 'or', 'not']);
@@ -97,7 +129,23 @@ export function randomMixed(random, keys = KEYS, depth = 2) {
     };
     return { selector: Selector[kind](...parts.map(({ selector }) => selector)), truth };
   }
-  const syntax = random.pick(['jms', 'amqp', 'MessageAttributes', 'MessageAttributes', 'MessageBody']);
+  const syntax = random.pick([
+    'jms',
+    'amqp',
+    'MessageAttributes',
+    'MessageAttributes',
+    'MessageBody',
+    'pubsub',
+    'pattern',
+  ]);
+  if (syntax === 'pubsub') {
+    const { text, truth } = randomFilter(random, keys);
+    return { selector: Selector.fromPubSubFilter(text), truth };
+  }
+  if (syntax === 'pattern') {
+    const pattern = randomPolicy(random, 'EventBridge');
+    return { selector: Selector.fromEventPattern(pattern), truth: (...message) => patternTruth(pattern, ...message) };
+  }
   if (syntax === 'jms') {
     const tree = jmsTree(random, keys);
     return { selector: Selector.compile(print(tree, random)), truth: (headers) => truthOf(tree, headers) };

@@ -1,4 +1,5 @@
-// The rules of docs/sns.md and docs/amqp.md as plain walks over valid JSON. They share nothing with the engine.
+// The rules of docs/sns.md, docs/eventbridge.md and docs/amqp.md as plain searches over valid JSON. They share nothing
+// with the engine.
 import { isDeepStrictEqual } from 'node:util';
 
 const isObject = (value) => typeof value === 'object' && value !== null;
@@ -8,18 +9,13 @@ export function policyTruth(policy, scope, headers, body) {
   if (Object.keys(policy).length === 0) return true;
   const input = scope === 'MessageBody' ? parse(body) : headers;
   if (input === undefined) return null;
-  const pairs = flatten(input, []);
-  const mayLack = scope === 'MessageBody' || Object.keys(headers).length > 0;
-  const holds = (object, parent) =>
-    Object.entries(object).every(([key, entry]) => {
-      if (key === '$or') return entry.some((branch) => holds(branch, parent));
-      if (!Array.isArray(entry)) return holds(entry, `${parent}${key}.`);
-      const values = pairs.filter(([path]) => path === parent + key).map(([, value]) => value);
-      return entry.some((condition) =>
-        condition?.exists === false ? mayLack && values.length === 0 : values.some((value) => passes(value, condition)),
-      );
-    });
-  return holds(policy, '');
+  const rules = { dialect: scope, mayLack: scope === 'MessageBody' || Object.keys(headers).length > 0 };
+  return matches(policy, input, rules);
+}
+
+export function patternTruth(pattern, headers, body) {
+  const event = body === undefined ? headers : parse(body);
+  return event === undefined ? null : matches(pattern, event, { dialect: 'EventBridge', mayLack: true });
 }
 
 function parse(body) {
@@ -30,22 +26,95 @@ function parse(body) {
   }
 }
 
-/** Every scalar, with its dotted path. */
-function flatten(value, keys) {
-  if (Array.isArray(value)) return value.flatMap((item) => flatten(item, keys));
-  if (!isObject(value)) return [[keys.join('.'), value]];
-  return Object.entries(value).flatMap(([key, inner]) => flatten(inner, [...keys, key]));
+function matches(policy, input, rules) {
+  const leaves = freeOfRivals(leavesOf(input, [], []));
+  return alternativesOf(policy, '', [[]]).some((entries) => {
+    const kept = rules.dialect === 'EventBridge' ? [...new Map(entries)] : entries;
+    return canPick(
+      kept.toSorted(([a], [b]) => (a < b ? -1 : Number(a > b))),
+      leaves,
+      rules,
+    );
+  });
 }
 
-function passes(value, condition) {
+/** Each is a list of paths with their conditions. */
+function alternativesOf(object, parent, earlier) {
+  return Object.entries(object).reduce((all, [key, entry]) => {
+    if (key === '$or') return entry.flatMap((branch) => alternativesOf(branch, parent, all));
+    if (!Array.isArray(entry)) return alternativesOf(entry, `${parent}${key}.`, all);
+    return all.map((entries) => [...entries, [parent + key, entry]]);
+  }, earlier);
+}
+
+/** Every scalar, with its dotted path, and its trail: the item that it lies in of each array above it. */
+function leavesOf(value, keys, trail) {
+  if (!isObject(value)) return [{ path: keys.join('.'), value, trail }];
+  if (!Array.isArray(value))
+    return Object.entries(value).flatMap(([key, inner]) => leavesOf(inner, [...keys, key], trail));
+  const array = Symbol();
+  const trailOf = (item, at) => (isObject(item) && keys.length > 0 ? [...trail, { array, at }] : trail);
+  return value.flat(Infinity).flatMap((item, at) => leavesOf(item, keys, trailOf(item, at)));
+}
+
+/** Where one path has leaves in two arrays side by side, they lie in no item of those. */
+function freeOfRivals(leaves) {
+  return leaves.map((leaf) => {
+    const isRivalAt = (depth) => (other) =>
+      other.path === leaf.path &&
+      other.trail[depth - 1] === leaf.trail[depth - 1] &&
+      other.trail[depth] !== undefined &&
+      other.trail[depth].array !== leaf.trail[depth].array;
+    const depth = leaf.trail.findIndex((_, at) => leaves.some(isRivalAt(at)));
+    return depth < 0 ? leaf : { ...leaf, trail: leaf.trail.slice(0, depth) };
+  });
+}
+
+/** Picks a leaf for each path in turn, which leaves only those that are in no other item of its arrays. */
+function canPick([entry, ...rest], leaves, rules) {
+  if (entry === undefined) return true;
+  const [path, conditions] = entry;
+  const own = leaves.filter((leaf) => leaf.path === path);
+  if (own.length === 0) return rules.mayLack && conditions.some(isAbsence) && canPick(rest, leaves, rules);
+  const passing = own.filter(({ value }) =>
+    conditions.some((one) => !isAbsence(one) && passes(value, one, rules.dialect)),
+  );
+  const isAbove = (a, b) => a.trail.length < b.trail.length && a.trail.at(-1) === b.trail[a.trail.length - 1];
+  const agree = (a, b) =>
+    a.trail.every(({ array, at }) => b.trail.every((step) => step.array !== array || step.at === at));
+  const picks = passing.filter((leaf) => !passing.some((other) => isAbove(other, leaf)));
+  return picks.some((pick) =>
+    canPick(
+      rest,
+      leaves.filter((leaf) => agree(pick, leaf)),
+      rules,
+    ),
+  );
+}
+
+const isAbsence = (condition) => condition?.exists === false;
+
+function passes(value, condition, dialect) {
   if (!isObject(condition)) return value === condition;
   const [[operator, operand]] = Object.entries(condition);
-  if (operator === 'exists') return value !== null && value !== '';
+  const isSns = dialect !== 'EventBridge';
+  if (operator === 'exists') return !isSns || (value !== null && (value !== '' || dialect === 'MessageBody'));
   if (operator === 'numeric') return typeof value === 'number' && isWithin(value, operand);
+  if (operator === 'equals-ignore-case' && !isSns) return fits(value, `^${eitherCase(operand)}$`);
+  if (operator === 'prefix' && isObject(operand)) return fits(value, `^${eitherCase(operand['equals-ignore-case'])}`);
+  if (operator === 'suffix' && isObject(operand)) return fits(value, `${eitherCase(operand['equals-ignore-case'])}$`);
   if (operator !== 'anything-but') return typeof value === 'string' && STRING_TESTS[operator](value, operand);
-  if (isObject(operand) && !Array.isArray(operand)) return typeof value === 'string' && !passes(value, operand);
-  return ![operand].flat().includes(value);
+  if (!isObject(operand) || Array.isArray(operand)) return ![operand].flat().includes(value);
+  const [[inner, items]] = Object.entries(operand);
+  return (
+    (typeof value === 'string' || !isSns) && ![items].flat().some((item) => passes(value, { [inner]: item }, dialect))
+  );
 }
+
+const fits = (value, source) => typeof value === 'string' && new RegExp(source).test(value);
+const escaped = (text) => text.replace(/[.*]/g, '\\$&');
+const eitherCase = (text) =>
+  Array.from(text, (c) => `(?:${escaped(c.toLowerCase())}|${escaped(c.toUpperCase())})`).join('');
 
 function isWithin(value, [op, bound, ...rest]) {
   const holds =
@@ -54,6 +123,7 @@ function isWithin(value, [op, bound, ...rest]) {
 }
 
 const STRING_TESTS = {
+  exactly: (text, other) => text === other,
   prefix: (text, start) => text.startsWith(start),
   suffix: (text, end) => text.endsWith(end),
   'equals-ignore-case': (text, other) => text.toLowerCase() === other.toLowerCase(),

@@ -38,7 +38,14 @@ export function times(count, make) {
 
 export const sns = (policy, options) => Selector.fromSnsPolicy(policy, options);
 export const snsBody = (policy, options) => Selector.fromSnsPolicy(policy, { scope: 'MessageBody', ...options });
+export const eventPattern = (pattern, options) => Selector.fromEventPattern(pattern, options);
+export const pubSub = (filter, options) => Selector.fromPubSubFilter(filter, options);
+export const topicPattern = (protocol, pattern, options) =>
+  Selector.fromTopicPattern(pattern, { protocol, ...options });
 export const amqp = (binding, options) => Selector.fromAmqpBinding(binding, options);
 
 /** The part of the source that an error, a warning or an explanation points at. */
 export const spanned = (source, { span }) => source.slice(span.start, span.end);
+
+/** The source with the fix of an error or a warning made. */
+export const mended = (source, { fix }) => source.slice(0, fix.span.start) + fix.text + source.slice(fix.span.end);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { SelectorSet } from 'message-selector';
+import { Selector, SelectorSet } from 'message-selector';
 import { conformanceCases } from '../support/cases.js';
 import { amqp, assertTruth, errorOf, sns } from '../support/selectors.js';
 
@@ -18,6 +18,20 @@ const SUITES = [
     code: 'binding',
     compile: ({ binding }, write) => amqp(write(binding)),
     message: ({ headers }) => [headers],
+  },
+  {
+    name: 'eventbridge',
+    count: 1020,
+    code: 'pattern',
+    compile: ({ pattern }, write) => Selector.fromEventPattern(write(pattern)),
+    message: ({ event }) => [event, event],
+  },
+  {
+    name: 'topics',
+    count: 500,
+    code: 'pattern',
+    compile: ({ pattern, protocol }) => Selector.fromTopicPattern(pattern, { protocol }),
+    message: ({ topic }) => [{ topic }],
   },
 ];
 const asGiven = (value) => value;

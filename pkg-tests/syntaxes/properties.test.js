@@ -47,7 +47,7 @@ test('joined syntaxes agree with the models, after a trip through JSON too', () 
 
 // Past 16 fields a set goes through the message's names instead of its own.
 for (const count of [1, 3, 40]) {
-  test(`a set of all three syntaxes agrees with a plain scan: ${count} header names`, () => {
+  test(`a set of several syntaxes agrees with a plain scan: ${count} header names`, () => {
     const random = seeded(count);
     const keys = times(count, (at) => `h${at}`);
     const [set, plain] = [new SelectorSet(), new Map()];

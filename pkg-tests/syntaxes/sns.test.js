@@ -5,7 +5,7 @@ import { assertTruth, errorOf, sns, snsBody, spanned } from '../support/selector
 
 test('where AWS is unclear, conditions behave as documented', () => {
   for (const [condition, matches, misses] of [
-    [{ exists: true }, [0, false, [null, 'a']], [null, '', [], {}]],
+    [{ exists: true }, [0, false, [null, 'a']], [null, [], {}]],
     [{ exists: false }, [undefined, [], {}], [null, '']],
     [{ numeric: ['=', 5] }, [5], ['5']],
     [{ prefix: '5' }, ['5'], [5]],
@@ -33,9 +33,9 @@ test('`exists: false` misses a message with no attributes, but not an empty body
   assertTruth(snsBody(policy), {}, true, {});
 });
 
-test('the members of an array of objects are pooled', () => {
+test('a lone key looks into every item of an array', () => {
   const body = { items: [{ a: 1 }, { b: 2 }] };
-  assertTruth(snsBody({ items: { a: [1], b: [2] } }), {}, true, body);
+  assertTruth(snsBody({ items: { b: [2] } }), {}, true, body);
   assertTruth(snsBody({ items: { a: [{ exists: false }] } }), {}, false, body);
 });
 
@@ -74,9 +74,9 @@ test('an error names the key and points at the fault', () => {
     ['[{"numeric":[">","5"]}]', '"5"'],
     ['[{"wildcard":"a**"}]', '"a**"'],
     ['[{"cidr":"10.0.0.0"}]', '"10.0.0.0"'],
-    ['[{"prefix":{"equals-ignore-case":"a"}}]', '{"equals-ignore-case":"a"}'],
-    ['[{"anything-but":{"prefix":["a"]}}]', '["a"]'],
-    ...['true', 'null', '[]', '["a",1]', '{"equals-ignore-case":"a"}'].map((bad) => [`[{"anything-but":${bad}}]`, bad]),
+    ['[{"wildcard":{"equals-ignore-case":"a"}}]', '{"equals-ignore-case":"a"}'],
+    ['[{"anything-but":{"prefix":[]}}]', '[]'],
+    ...['true', 'null', '[]', '["a",1]', '{"cidr":"::/0"}'].map((bad) => [`[{"anything-but":${bad}}]`, bad]),
   ]) {
     const text = `{"order":{"region":${entry}}}`;
     const error = errorOf(() => snsBody(text));

@@ -1,11 +1,11 @@
 //! From the IR to bytecode.
 
-use super::{ACCEPT, Instruction, Need, Op, PUSH, REJECT, WIDTH, halves, push_text};
+use super::{ACCEPT, Instruction, KeyCode, Need, Op, PUSH, REJECT, WIDTH, halves, push_text};
 use super::{LEVEL_SHIFT, NEGATED, OWN_LEVEL_SHIFT, POPS, QUANTIFIED, SOURCES_SHIFT};
 use crate::collections::Id;
 use crate::diagnostic::Span;
 use crate::input::InputId;
-use crate::ir::{Clause, Constant, Expr, Items, Kind, Quantifier, Relation, Test};
+use crate::ir::{Clause, Constant, Expr, Items, Kind, Quantifier, Relation, Test, Together};
 use crate::number::{Number, ordered_bits};
 use crate::pattern;
 use crate::sort::sort_distinct;
@@ -63,15 +63,17 @@ struct Emitter<'a> {
     per_item: bool,
     /// The outermost quantifiers that multiply.
     multiplying: Vec<usize>,
+    /// Since the last [`Kind::Together`] began: where each [`Kind::Some`] starts in the source, and in the code.
+    somes: Vec<u64>,
 }
 
 impl<'a> Emitter<'a> {
     fn new(needs: &'a [Need<'a>]) -> Self {
-        let (offsets, code, labels, multiplying) = Default::default();
+        let (offsets, code, labels, multiplying, somes) = Default::default();
         let mut constants = Vec::with_capacity(USUAL_WORDS);
         constants.push(0);
         let mut emitter =
-            Self { needs, offsets, constants, code, labels, per_value: false, per_item: false, multiplying };
+            Self { needs, offsets, constants, code, labels, per_value: false, per_item: false, multiplying, somes };
         for need in needs {
             let offsets = need.symbols.iter().map(|text| emitter.store_text(text)).collect();
             emitter.offsets.push(offsets);
@@ -154,6 +156,25 @@ impl<'a> Emitter<'a> {
     }
 
     #[inline(never)]
+    fn together(&mut self, Together { brackets, body, keys, alternatives }: &Together, exit: Exit) {
+        let start = self.code.len();
+        self.add(Op::Together, None, brackets.raw(), [0, 0], exit);
+        self.somes.clear();
+        self.scope(body);
+        sort_distinct(&mut self.somes);
+        self.code.get_mut(start).expect("it was added").b = self.here();
+        self.constants.push(alternatives.len() as u32);
+        for alternative in alternatives {
+            self.constants.push(alternative.len() as u32);
+            for key in alternative.iter().map(|&key| keys.get(key as usize).expect("it is a key")) {
+                let first = self.somes.partition_point(|&some| some < super::wide([0, key.span.start]));
+                let at = *self.somes.get(first).expect("every key is in the body") as u32;
+                self.constants.push(KeyCode::new(at - start as u32, key).0);
+            }
+        }
+    }
+
+    #[inline(never)]
     fn test_of(&mut self, operand: &Expr, test: &Test, exit: Exit) {
         self.value(operand);
         let mut sources = 0;
@@ -195,12 +216,14 @@ impl<'a> Emitter<'a> {
             Kind::Constant(value) => self.add(Op::Always, None, 0, [u32::from(*value), 0], exit),
             Kind::Test(input, test) => self.test(*input, test, exit),
             Kind::Some(input, inner) => {
+                self.somes.push(super::wide([self.code.len() as u32, clause.span.start]));
                 self.add(Op::Some, None, input.raw(), [0, 0], exit);
                 self.per_value = true;
                 self.scope(inner);
                 self.per_value = false;
             }
             Kind::Quantified(quantifier) => self.quantifier(quantifier, exit),
+            Kind::Together(together) => self.together(together, exit),
             Kind::TestOf(operand, test) => self.test_of(operand, test, exit),
             Kind::Compare(_, operands) | Kind::Converting(_, operands) => {
                 let [left, _] = &**operands;
@@ -301,6 +324,7 @@ impl<'a> Emitter<'a> {
                 pattern::steps::encode(pattern, &mut self.constants);
                 (Op::Like, [at, self.here() - at])
             }
+            Test::Topic(pattern) => (Op::Topic, [pattern.protocol as u32, self.store_text(&pattern.text)]),
             Test::SameArray(array) => {
                 return self.add(Op::Text, Some(Relation::Equal), place, self.symbol(input, &array.key), exit);
             }

@@ -21,7 +21,7 @@ pub use emit::{MOST_STEPS, emit, emit_each};
 pub use inputs::{read_inputs, write_inputs};
 pub use needs::{Need, needs};
 
-use crate::ir::Relation;
+use crate::ir::{Key, Relation};
 
 /// The jump target that ends a run with a match.
 pub const ACCEPT: u32 = REJECT + 1;
@@ -110,13 +110,18 @@ operations! {
     PushCount = 26 "push.count",
     /// Pushes NULL.
     PushNull = 27 "push.null",
+    /// The input is a topic that fits the pattern at `b`, of protocol `a`.
+    Topic = 28 "topic",
+    /// The next `a` instructions, with one item meeting the keys under each array. The input is the brackets, and at
+    /// `b` is a count of alternatives, each a count of [`KeyCode`]s and then those.
+    Together = 29 "together",
 }
 
 impl Op {
     fn reads_input(self) -> bool {
         use Op::*;
-        let is_test = matches!(self, Number | Text | Boolean | InTexts | InNumbers | Like | IsNull | Cidr);
-        is_test || self.reads_items() || matches!(self, PushInput | Some | ArithmeticInput)
+        let is_test = matches!(self, Number | Text | Boolean | InTexts | InNumbers | Like | IsNull | Cidr | Topic);
+        is_test || self.reads_items() || matches!(self, PushInput | Some | Together | ArithmeticInput)
     }
 
     fn reads_items(self) -> bool {
@@ -128,11 +133,11 @@ impl Op {
 const NEGATED: u32 = 1 << 16;
 /// Set on a test whose value is popped from the stack, and is no input.
 const POPS: u32 = 1 << 17;
-/// Set on ANY and EVERY, on all that stands inside them, and on [`Op::Some`].
+/// Set on ANY and EVERY, on all that stands inside them, and on [`Op::Some`] and [`Op::Together`].
 const QUANTIFIED: u32 = 1 << 18;
 
-/// Where the head has four bits for each of these.
-const SOURCES_SHIFT: u32 = 20;
+/// Where the head has a bit for each source, and four bits for each level.
+const SOURCES_SHIFT: u32 = 19;
 const LEVEL_SHIFT: u32 = 24;
 const OWN_LEVEL_SHIFT: u32 = 28;
 
@@ -199,13 +204,13 @@ impl Instruction {
     /// Whether the next `a` instructions are its own.
     #[inline(always)]
     pub fn is_quantifier(self) -> bool {
-        self.is(Op::Some) || self.is(Op::AnyItem) || self.is(Op::EveryItem)
+        self.is(Op::Some) || self.is(Op::AnyItem) || self.is(Op::EveryItem) || self.is(Op::Together)
     }
 
     /// The bits of the sources without which it is UNKNOWN.
     #[inline(always)]
     pub fn sources(self) -> u32 {
-        self.head >> SOURCES_SHIFT & 15
+        self.head >> SOURCES_SHIFT & 31
     }
 
     /// The level of the quantifier in whose item its input lies, or for one that reads items, their array.
@@ -224,6 +229,32 @@ impl Instruction {
     #[inline(always)]
     pub fn bits(self) -> u64 {
         wide([self.a, self.b])
+    }
+}
+
+/// One key of an [`Op::Together`], as a word.
+#[derive(Clone, Copy)]
+pub struct KeyCode(pub u32);
+
+impl KeyCode {
+    fn new(distance: u32, key: &Key) -> Self {
+        debug_assert!(key.tests < 4);
+        Self(distance << 3 | key.tests << 1 | u32::from(key.may_be_absent))
+    }
+
+    /// How many instructions after the [`Op::Together`] its first [`Op::Some`] is. Its others follow.
+    pub fn distance(self) -> u32 {
+        self.0 >> 3
+    }
+
+    /// How many of those a value can pass it by.
+    pub fn tests(self) -> u32 {
+        self.0 >> 1 & 3
+    }
+
+    /// Whether it also holds with no value.
+    pub fn may_be_absent(self) -> bool {
+        self.0 & 1 != 0
     }
 }
 

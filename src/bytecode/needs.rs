@@ -5,7 +5,7 @@
 
 use crate::cidr::LONGEST_ADDRESS;
 use crate::collections::Id;
-use crate::input::{Input, InputId, Source};
+use crate::input::{Input, InputId};
 use crate::ir::{Clause, Constant, Kind, Relation, Test};
 use crate::message::WHOLE;
 use crate::sort::sort_distinct;
@@ -32,7 +32,7 @@ pub struct Need<'a> {
 /// The needs of each of a condition's inputs.
 pub fn needs<'a>(root: &'a Clause, inputs: &[Input]) -> Vec<Need<'a>> {
     let need = |Input { field, .. }: &Input| {
-        let source = field.source.bit() & (Source::Body.bit() | Source::Event.bit());
+        let source = if field.source.is_in_body() { field.source.bit() } else { 0 };
         Need { level: field.level(), source, ..Need::default() }
     };
     let mut needs: Vec<Need> = inputs.iter().map(need).collect();
@@ -75,7 +75,7 @@ impl<'a> Need<'a> {
             Some(Test::SameArray(array)) => self.tell_apart(&array.key),
             Some(Test::IsNull | Test::Compare(..) | Test::InNumbers(_)) => {}
             Some(Test::Cidr(_)) => self.read(LONGEST_ADDRESS + 1),
-            None => self.read(WHOLE as usize),
+            Some(Test::Topic(_)) | None => self.read(WHOLE as usize),
         }
     }
 

@@ -53,6 +53,8 @@ pub struct Settings<'a> {
     /// Of the headers.
     pub(super) schema: Option<&'a Schema>,
     pub(super) event_schema: Option<&'a Schema>,
+    /// Only the messages that it selects count as gaps, overlaps and differences.
+    pub(super) within: Option<&'a Condition>,
     pub(super) max_steps: u64,
     pub(super) max_findings: usize,
     pub(super) strings: Strings,
@@ -74,7 +76,13 @@ impl<'a> Settings<'a> {
         let of = |events: bool| schemas.iter().copied().rfind(|schema| schema.event.is_some() == events);
         let (max_steps, max_findings) =
             (steps.unwrap_or(USUAL_STEPS).min(MOST_STEPS), findings.unwrap_or(USUAL_FINDINGS).max(1));
-        Self { schema: of(false), event_schema: of(true), max_steps, max_findings, strings }
+        Self { schema: of(false), event_schema: of(true), within: None, max_steps, max_findings, strings }
+    }
+
+    /// The same, for only the messages that a selector takes.
+    #[must_use]
+    pub fn within(self, selector: Option<&'a Parsed>) -> Self {
+        Self { within: selector.map(|parsed| &parsed.condition), ..self }
     }
 
     /// The valid events, if a schema says.
@@ -125,7 +133,7 @@ pub struct Compared {
 /// Decides coverage, exclusivity and reachability. The selectors must have been parsed with `lint`.
 pub fn check(selectors: &[Parsed], required: &[Property], settings: &Settings) -> Result<Checked, SchemaError> {
     let conditions: Vec<&Condition> = selectors.iter().map(|parsed| &parsed.condition).collect();
-    let (mut model, mut replay) = (build(&conditions, settings)?, Replay::new(&conditions));
+    let (mut model, mut replay) = (build(&conditions, settings)?, Replay::new(&conditions, settings.within));
     let Reachability { unreachable, undecided } = reachability::find(model.as_mut(), &conditions, settings);
     let coverage = inquiry::ask(model.as_mut(), &mut replay, settings, &gaps::find);
     let mut exclusivity = inquiry::ask(model.as_mut(), &mut replay, settings, &overlaps::find);
@@ -145,7 +153,7 @@ pub fn check(selectors: &[Parsed], required: &[Property], settings: &Settings) -
 pub fn compare(selectors: &[Parsed; 2], settings: &Settings) -> Result<Compared, SchemaError> {
     let [before, after] = [0, 1].map(SelectorId::from_raw);
     let conditions = selectors.each_ref().map(|parsed| &parsed.condition);
-    let (mut model, mut replay) = (build(&conditions, settings)?, Replay::new(&conditions));
+    let (mut model, mut replay) = (build(&conditions, settings)?, Replay::new(&conditions, settings.within));
     let [mut lost, mut gained] = [(before, after), (after, before)].map(|(taker, other)| {
         inquiry::ask(model.as_mut(), &mut replay, settings, &|inquiry, found| {
             differences::find(inquiry, taker, other, found)

@@ -68,7 +68,7 @@ impl Atoms {
         places.dedup();
         for (Input { field, .. }, place) in own.inputs.iter_mut().zip(place_of_each) {
             let name = utf16(&places.binary_search(place).expect("it is among them").to_string());
-            *field = if field.opens_arrays() { Field::attribute(name) } else { Field::header(name) };
+            *field = if field.opens_arrays() { Field::scalars(Source::Headers, name) } else { Field::header(name) };
         }
         let key = (Program::new(&own.clause, &own.inputs), places, own.is_beside_view);
         *self
@@ -203,6 +203,11 @@ impl Renumbering<'_> {
             Kind::Quantified(quantifier) => {
                 self.items(&mut quantifier.over);
                 self.clause(&mut quantifier.body);
+            }
+            Kind::Together(together) => {
+                self.clause(&mut together.body);
+                self.input(&mut together.brackets);
+                together.keys.iter_mut().for_each(|key| self.input(&mut key.input));
             }
             Kind::Compare(_, operands) | Kind::Converting(_, operands) => {
                 operands.iter_mut().for_each(|operand| self.operand(operand));

@@ -1,11 +1,12 @@
 //! What the tests of one place compare it with: all that is needed to cut its values into classes.
 
 use super::arithmetic::Calculation;
+use super::pieces;
 use crate::cidr::Block;
 use crate::input::{Cast, Input};
 use crate::ir::{Array, Constant, Test};
 use crate::number::Number;
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, RUN};
 use crate::text::Text;
 
 #[derive(Clone, Default)]
@@ -14,6 +15,7 @@ pub struct Cuts {
     pub texts: Vec<Text>,
     /// Those of `texts` that strings are put in order against.
     pub ordered: Vec<Text>,
+    /// They may have the analyser's own [`pieces`].
     pub patterns: Vec<Pattern>,
     /// Those of `texts` that strings are compared with in lower case.
     pub lowered: Vec<Text>,
@@ -41,6 +43,8 @@ pub enum Reading {
     Computed = 8,
     /// It has a view, and each of its strings that is a constant is cast and tested.
     Viewed = 16,
+    /// The strings in its arrays are coerced too.
+    CoercedPerValue = 32,
 }
 
 /// A way in which a test can tell values apart, which the classes of its place may fail to follow.
@@ -67,9 +71,10 @@ impl Cuts {
         self.readings |= reading as u8;
     }
 
-    /// The cuts for the items of its arrays, which are never coerced or calculated with.
+    /// The cuts for the items of its arrays, which are never calculated with, and which only a policy coerces.
     pub fn for_items(&self) -> Self {
-        Self { calculations: Vec::new(), readings: self.readings & !(Reading::Coerced as u8), ..self.clone() }
+        let unread = if self.has(Reading::CoercedPerValue) { 0 } else { Reading::Coerced as u8 };
+        Self { calculations: Vec::new(), readings: self.readings & !unread, ..self.clone() }
     }
 
     pub fn names_empty_array(&self) -> bool {
@@ -156,6 +161,9 @@ impl Cuts {
         if input.field.opens_arrays() {
             self.add_reading(Reading::PerValue);
         }
+        if input.is_coerced() && input.field.opens_arrays() {
+            self.add_reading(Reading::CoercedPerValue);
+        }
     }
 
     /// Notes one use of an input: a test, or `None` as an operand.
@@ -165,6 +173,8 @@ impl Cuts {
                 self.texts.extend_from_slice(texts);
                 self.lowered.extend_from_slice(texts);
             }
+            // It asks only whether the value is a string.
+            ([Cast::Folded], Some(Test::Like(pattern))) if pattern.0 == [RUN] => {}
             ([] | [Cast::Number | Cast::Boolean | Cast::ArrayKey], _) => self.add_test(test),
             _ => self.add_reading(Reading::Computed),
         }
@@ -182,7 +192,17 @@ impl Cuts {
             Some(Test::Compare(_, Constant::Boolean(_))) => self.add_reading(Reading::Boolean),
             Some(Test::InTexts(texts)) => self.texts.extend_from_slice(texts),
             Some(Test::InNumbers(numbers)) => self.numbers.extend_from_slice(numbers),
-            Some(Test::Like(pattern)) => self.patterns.push(pattern.clone()),
+            Some(Test::Like(pattern)) => match pieces::with_short_forms(pattern) {
+                Some(patterns) => self.patterns.extend(patterns),
+                None => {
+                    self.patterns.push(pattern.clone());
+                    self.add_reading(Reading::Computed);
+                }
+            },
+            Some(Test::Topic(pattern)) => {
+                self.patterns.extend(pieces::of_topic(pattern));
+                self.texts.push(Text::new());
+            }
             Some(Test::Cidr(block)) => self.blocks.push(block.clone()),
             Some(Test::IsNull) => {}
             None => self.add_reading(Reading::Computed),

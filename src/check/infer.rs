@@ -85,6 +85,7 @@ impl<'a> Mentions<'a> {
             Kind::Some(_, inner) if !matches!(inner.kind, Kind::Constant(_)) => {
                 self.visit(inner, is_positive, inputs, source)
             }
+            Kind::Together(together) => self.visit(&together.body, is_positive, inputs, source),
             Kind::Quantified(quantifier) => {
                 // An array that is searched for some values is bound to hold others.
                 self.at(quantifier.over.items.of(inputs), source).into_iter().for_each(Self::open);
@@ -111,13 +112,13 @@ impl<'a> Mentions<'a> {
 
     /// The place of an input, if that is in the source.
     fn at(&mut self, Input { field, .. }: &'a Input, source: Source) -> Option<&mut Self> {
-        if field.source != source && (field.source, source) != (Source::Body, Source::Event) {
+        if field.source != source && !(field.source.is_loose() && source == Source::Event) {
             return None;
         }
         let mut place = self;
         for segment in &field.path {
             match segment {
-                Segment::Member(key) => place = place.member(key),
+                Segment::Member(key) | Segment::Sent(key) => place = place.member(key),
                 Segment::Dotted(path) => {
                     let keys: Vec<&[u16]> = path.split(|&unit| unit == u16::from(b'.')).take(MOST_KEYS + 1).collect();
                     for (at, key) in keys.iter().enumerate().filter(|_| keys.len() <= MOST_KEYS) {
@@ -130,7 +131,7 @@ impl<'a> Mentions<'a> {
                     place.types.insert(Type::Array.name());
                     place = place.items.get_or_insert_default();
                 }
-                Segment::Scalars => {}
+                Segment::Scalars | Segment::Brackets => {}
             }
         }
         Some(place)
@@ -159,7 +160,7 @@ impl<'a> Mentions<'a> {
             Some(Test::Compare(relation, Constant::Text(text))) => {
                 strings(std::slice::from_ref(text), is_positive && *relation == Relation::Equal)
             }
-            Some(Test::Like(_) | Test::Cidr(_)) => strings(&[], false),
+            Some(Test::Like(_) | Test::Cidr(_) | Test::Topic(_)) => strings(&[], false),
             Some(Test::Compare(_, Constant::Boolean(_))) => Type::Boolean,
             Some(Test::Compare(_, Constant::Number(_)) | Test::InNumbers(_)) => Type::Number,
             Some(Test::IsNull) if is_positive && is_attribute => Type::Null,

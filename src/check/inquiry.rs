@@ -11,7 +11,8 @@ use super::report::Verdict;
 use super::tables;
 
 pub const NOT_BORNE_OUT: &str = "a message was found, but it did not show the finding when replayed: how LENGTH, letter \
-                                 case and instants bear on other tests of one value is not decided exactly";
+                                 case and instants bear on other tests of one value, and which items of nested \
+                                 arrays meet a pattern, is not decided exactly";
 const NOT_A_STRING: &str = "a message was found, but it holds half of a surrogate pair, which a Rust string cannot";
 
 pub struct Inquiry<'i, 'a> {
@@ -40,7 +41,10 @@ pub fn ask<'a, Found>(
     let mut found = Vec::new();
     let Some(model) = model else { return Findings { verdict: Verdict::Undecided(OUT_OF_STEPS.into()), found } };
     model.formulas.budget = Budget::new(settings.max_steps);
-    let (hints, tries_left) = (model.hints, settings.max_findings);
+    let Ok(hints) = model.formulas.all(vec![model.hints, model.within]) else {
+        return Findings { verdict: Verdict::Undecided(OUT_OF_STEPS.into()), found };
+    };
+    let tries_left = settings.max_findings;
     let mut inquiry = Inquiry { model, hints, replay, settings, tries_left, rejection: None, doubt: None };
     let ran_out = search(&mut inquiry, &mut found).err().map(|Spent| OUT_OF_STEPS.into());
     let was_misled = inquiry.rejection.is_some();
@@ -61,6 +65,7 @@ pub fn ask<'a, Found>(
 impl Inquiry<'_, '_> {
     /// An assignment that makes `formula` hold. With none, it has been proved not to, or else a doubt is noted.
     pub fn find(&mut self, formula: FormulaId) -> Outcome<Option<Assignment>> {
+        let formula = self.model.formulas.all(vec![formula, self.model.within])?;
         Ok(match assignment::find(self.model, formula, self.hints)? {
             Answer::Never => None,
             Answer::Found(found) => Some(found),
@@ -76,7 +81,10 @@ impl Inquiry<'_, '_> {
         self.tries_left -= 1;
         let examples = found.to_examples(self.model, true)?;
         let is_valid = !examples.is_empty();
-        let shown = examples.into_iter().find(|example| shows(&mut self.replay.of(example)));
+        let shown = examples.into_iter().find(|example| {
+            let trial = &mut self.replay.of(example);
+            shows(trial) && trial.is_within()
+        });
         debug_assert!(
             shown.is_some() || !self.model.free.is_empty() || self.model.is_nested(),
             "an exact model is wrong"
@@ -102,8 +110,8 @@ impl Inquiry<'_, '_> {
         let free: Vec<AtomId> = self.model.free.keys().copied().collect();
 
         let of_free = tables::exact_hints(self.model, &free, rows)?;
-        let Model { facts, validity_hint, guess_hints, .. } = *self.model;
-        self.hints = self.model.formulas.all(vec![of_free, facts, validity_hint, guess_hints])?;
+        let Model { facts, validity_hint, guess_hints, within, .. } = *self.model;
+        self.hints = self.model.formulas.all(vec![of_free, facts, validity_hint, guess_hints, within])?;
         self.tries_left = self.settings.max_findings;
         Ok(())
     }

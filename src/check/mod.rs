@@ -45,6 +45,7 @@ mod nested;
 mod numbers;
 mod options;
 mod overlaps;
+mod pieces;
 mod place;
 mod reachability;
 mod regions;

@@ -27,6 +27,8 @@ pub struct Model<'a> {
     pub shapes: ById<SelectorId, Shape>,
     /// For each selector: that it is TRUE.
     pub selectors: ById<SelectorId, FormulaId>,
+    /// That the selector of the option `within` is.
+    pub within: FormulaId,
     /// The places that depend on others. Empty if all are independent.
     pub tree: Tree,
     /// What holds among those in every valid message.
@@ -38,6 +40,8 @@ pub struct Model<'a> {
     /// All the hints, those of the free atoms too, and the facts.
     pub hints: FormulaId,
     pub has_guesses: bool,
+    /// Whether some guess is about keys that one item must meet.
+    guesses_items: bool,
     pub settings: &'a Settings<'a>,
     pub matcher: Matcher,
 }
@@ -62,8 +66,8 @@ struct Leaves {
 
 impl<'a> Model<'a> {
     pub fn build(conditions: &[&Condition], settings: &'a Settings<'a>, mut budget: Budget) -> Result<Self, Failure> {
-        let Expansion { atoms, shapes, guesses, has_event } =
-            Expansion::new(conditions, settings.event(), &mut budget)?;
+        let Expansion { atoms, shapes, within, guesses, has_event, guesses_items } =
+            Expansion::new(conditions, settings.within, settings.event(), &mut budget)?;
         let mut model = Self {
             formulas: Formulas::new(budget),
             variables: Variables::new(),
@@ -71,17 +75,25 @@ impl<'a> Model<'a> {
             free: BTreeMap::new(),
             shapes,
             selectors: ById::default(),
+            within: TRUE,
             tree: Tree::default(),
             facts: TRUE,
             validity_hint: TRUE,
             guess_hints: TRUE,
             hints: TRUE,
             has_guesses: !guesses.items().is_empty(),
+            guesses_items,
             settings,
             matcher: Matcher::default(),
         };
-        model.plant_tree(&guesses, has_event);
+        model.plant_tree(guesses.items().iter().chain([&within]).flatten(), has_event);
         model.add_places()?;
+        let mut inputs = conditions.iter().chain(&settings.within).flat_map(|condition| &condition.inputs);
+        // Its paths are those of the body, which proofs about events assume.
+        if inputs.any(|input| input.field.source == Source::LooseEvent) {
+            let has_body = model.formulas.leaf(BODY, Runs::only(2, HAS_BODY))?;
+            model.facts = model.formulas.all(vec![model.facts, has_body])?;
+        }
         let atoms = model.atoms.ids().map(|atom| model.add_atom(atom)).collect::<Outcome<_>>()?;
         let mut leaves = Leaves { atoms, guesses: ById::default() };
         model.add_guesses(&guesses, &mut leaves)?;
@@ -92,6 +104,7 @@ impl<'a> Model<'a> {
             let is_true = model.formula(&shape, true, &leaves)?;
             model.selectors.push(is_true);
         }
+        model.within = within.map_or(Ok(TRUE), |shape| model.formula(&shape, true, &leaves))?;
         Ok(model)
     }
 
@@ -104,15 +117,19 @@ impl<'a> Model<'a> {
     pub fn limitation(&self) -> Option<String> {
         let of_guesses = "a quantifier that reads outside its item or is used as a value, LENGTH of a path with `[*]`, \
                           or more than 24 tests of one array's items, is not decided exactly";
+        let of_items = "keys that one item of an array must meet are not decided exactly beside `exists: false`, NOT or \
+                        other tests of that array; say in `eventSchema` which members are objects";
         let free = self.free.keys().next().map(|&atom| &self.atoms[atom]);
         free.map(|atom| limitation(atom, &self.variables.places_of(atom)))
+            .or(self.guesses_items.then(|| of_items.into()))
             .or(self.has_guesses.then(|| of_guesses.into()))
     }
 
-    fn plant_tree(&mut self, guesses: &ById<GuessId, Option<Shape>>, has_event: bool) {
+    /// `others` are the shapes that are no selector's.
+    fn plant_tree<'s>(&mut self, others: impl Iterator<Item = &'s Shape>, has_event: bool) {
         let places = self.atoms.items().iter().flat_map(|atom| &atom.places);
         places.filter(|place| place.parent().is_some()).for_each(|place| self.tree.add(place));
-        for shape in self.shapes.items().iter().chain(guesses.items().iter().flatten()) {
+        for shape in self.shapes.items().iter().cloned().chain(others.cloned()) {
             shape.for_each_leaf(&mut |leaf| {
                 if let Shape::Fact(place, _) = leaf {
                     self.tree.add(place)

@@ -1,7 +1,7 @@
 //! What a Rust program can ask of a check.
 
 use super::analysis::{Settings, Strings};
-use crate::Schema;
+use crate::{Schema, Selector};
 
 /// Something that selectors can be required to have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
@@ -29,6 +29,7 @@ pub enum Property {
 pub struct Options {
     schemas: Vec<Schema>,
     pub(super) required: Vec<Property>,
+    within: Option<Selector>,
     max_steps: Option<u64>,
     max_findings: Option<usize>,
 }
@@ -37,7 +38,7 @@ impl Default for Options {
     /// No schema, so that any header may be absent, of any type, or NaN. Coverage and exclusivity are both required.
     fn default() -> Self {
         let required = vec![Property::Coverage, Property::Exclusivity];
-        Self { schemas: Vec::new(), required, max_steps: None, max_findings: None }
+        Self { schemas: Vec::new(), required, within: None, max_steps: None, max_findings: None }
     }
 }
 
@@ -48,6 +49,22 @@ impl Options {
     pub fn with_schema(mut self, schema: Schema) -> Self {
         self.schemas.push(schema);
         self
+    }
+
+    /// Looks for gaps, overlaps and differences only among the messages that `selector` takes.
+    ///
+    /// ```
+    /// use message_selector::check::{Options, check};
+    /// use message_selector::{Message, Protocol, Selector, Value};
+    ///
+    /// let [all, longer] = ["orders.#", "orders.*.#"].map(|pattern| Selector::topic(Protocol::Amqp, pattern).unwrap());
+    /// let report = check([("longer", &longer)], &Options::default().within(all))?;
+    /// assert!(matches!(report.gaps[0].witness.header("topic"), Some(Value::Text("orders"))));
+    /// # Ok::<(), message_selector::Error>(())
+    /// ```
+    #[must_use]
+    pub fn within(self, selector: Selector) -> Self {
+        Self { within: Some(selector), ..self }
     }
 
     /// Lets [`Report::ok`](super::Report::ok) depend on just these. The others are still reported.
@@ -71,5 +88,6 @@ impl Options {
     pub(super) fn settings(&self) -> Settings<'_> {
         let schemas: Vec<_> = self.schemas.iter().map(|schema| &*schema.0).collect();
         Settings::new(&schemas, self.max_steps, self.max_findings, Strings::Unicode)
+            .within(self.within.as_ref().map(Selector::parsed))
     }
 }

@@ -119,6 +119,6 @@ fn really_holds(model: &mut Model, selector: SelectorId, condition: &Condition, 
         return Ok(model.formulas.solve(with_hints)?.is_some());
     }
     let Some(found) = find_within(model, with_hints, Tier::Doubtful)? else { return Ok(false) };
-    let mut replay = Replay::new(&[condition]);
+    let mut replay = Replay::new(&[condition], None);
     Ok(found.to_examples(model, false)?.iter().any(|example| replay.of(example).is_taken_by(SelectorId::from_raw(0))))
 }

@@ -99,8 +99,11 @@ fn numbers(writer: &mut Writer, classes: &Classes, at: usize, allowed: &Runs) ->
 /// The allowed constants if `text` is one, and otherwise the strings that the tests treat as they do `text`.
 fn strings(writer: &mut Writer, classes: &Classes, text: &[u16], allowed: &Runs) -> Option<Runs> {
     let cuts = &classes.cuts;
-    // JMS has no words for letter case or for addresses.
-    if !(cuts.is_constant(text) || cuts.lowered.is_empty() && cuts.blocks.is_empty()) {
+    // JMS has no words for letter case, for addresses or for topics.
+    let is_like = |pattern: &Pattern| pattern.0.iter().all(|&piece| piece <= RUN);
+    if !(cuts.is_constant(text)
+        || cuts.lowered.is_empty() && cuts.blocks.is_empty() && cuts.patterns.iter().all(is_like))
+    {
         return None;
     }
     let texts_of = |bits: &Runs| {

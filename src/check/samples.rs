@@ -6,6 +6,7 @@ use super::classes::Tier;
 use super::cuts::{Aspect, Cuts, Reading};
 use super::line::Line;
 use super::numbers::spell_double;
+use super::pieces::{has_empty_word, separator_in};
 use super::{addresses, strings};
 use crate::ir::Constant;
 use crate::json::{Data, Json};
@@ -98,8 +99,13 @@ impl Samples {
                 self.add_texts(adapted, 4);
             }
         }
+        let separator = separator_in(&cuts.patterns);
         for (at, text) in between.into_iter().enumerate() {
-            let cost = if text.contains(&0) { 6 } else { 2 + u8::from(at > 0) };
+            let cost = if text.contains(&0) || separator.is_some_and(|separator| has_empty_word(&text, separator)) {
+                6
+            } else {
+                2 + u8::from(at > 0)
+            };
             self.add_texts([text], cost);
         }
         Ok(())

@@ -6,12 +6,10 @@
 
 use super::budget::{Budget, Outcome, Spent};
 use super::cuts::Cuts;
+use super::pieces::{self, END, OPTIONAL, has_empty_word, separator_in, separator_of};
 use crate::pattern::{ONE, RUN};
 use crate::text::{Text, code_points, from_code_points, is_surrogate, split_first, utf16};
 use std::collections::{BTreeSet, HashSet, VecDeque};
-
-/// In the joined patterns: one has ended.
-const END: u32 = RUN + 1;
 
 /// Appends the strings, the plainest first. On failure those found so far are good, but some class may have none.
 pub fn between(cuts: &Cuts, budget: &mut Budget, found: &mut Vec<Text>) -> Outcome {
@@ -44,8 +42,12 @@ pub fn between(cuts: &Cuts, budget: &mut Budget, found: &mut Vec<Text>) -> Outco
 pub fn shortest_matches(cuts: &Cuts) -> impl Iterator<Item = Text> {
     const MOST_PATTERNS: usize = 16;
     cuts.patterns.iter().take(MOST_PATTERNS).map(|pattern| {
-        let fixed = pattern.0.iter().filter(|&&piece| piece != RUN);
-        from_code_points(&fixed.map(|&piece| if piece == ONE { 'x'.into() } else { piece }).collect::<Vec<_>>())
+        let example = |&piece: &u32| match piece {
+            RUN | OPTIONAL => None,
+            _ if piece == ONE || separator_of(piece).is_some() => Some('x'.into()),
+            _ => pieces::points(piece).next(),
+        };
+        from_code_points(&pattern.0.iter().filter_map(example).collect::<Vec<_>>())
     })
 }
 
@@ -57,12 +59,18 @@ struct State {
     in_trie: Option<Text>,
     /// How many ordered constants it comes after.
     rank: usize,
+    /// For topics: whether it has an empty word as it stands, and whether it would with one more letter.
+    empty_words: [bool; 2],
 }
 
 struct Walk<'a> {
     cuts: &'a Cuts,
     /// All the patterns, each followed by [`END`].
     pieces: Vec<u32>,
+    /// For each of those, where its pattern starts.
+    starts: Vec<u32>,
+    /// That of some topic pattern.
+    separator: Option<u16>,
 }
 
 impl<'a> Walk<'a> {
@@ -73,7 +81,11 @@ impl<'a> Walk<'a> {
             pieces.push(END);
         }
         pieces.dedup_by(|a, b| *a == RUN && *b == RUN);
-        Self { cuts, pieces }
+        let mut starts = Vec::with_capacity(pieces.len());
+        for pattern in pieces.split_inclusive(|&piece| piece == END) {
+            starts.extend(std::iter::repeat_n(starts.len() as u32, pattern.len()));
+        }
+        Self { cuts, pieces, starts, separator: separator_in(&cuts.patterns) }
     }
 
     fn piece(&self, at: u32) -> u32 {
@@ -86,9 +98,11 @@ impl<'a> Walk<'a> {
         let (mut seen, mut classes) = (HashSet::new(), HashSet::new());
         while let Some((text, state)) = pending.pop_front() {
             let matched: Vec<u32> = state.positions.iter().copied().filter(|&at| self.piece(at) == END).collect();
-            // The empty string is a poor example, so it does not stop a longer one from being found.
-            if self.cuts.texts.binary_search(&text).is_err()
-                && (text.is_empty() || classes.insert((matched, state.rank)))
+            // The empty string is a poor example, as is an empty word, so they do not stop a better one from being found.
+            let [is_poor, _] = state.empty_words;
+            let is_better_known = is_poor && classes.contains(&(matched.clone(), state.rank, false));
+            if !self.cuts.is_constant(&text)
+                && (text.is_empty() || !is_better_known && classes.insert((matched, state.rank, is_poor)))
             {
                 found.push(text.clone());
             }
@@ -97,7 +111,11 @@ impl<'a> Walk<'a> {
                 let longer = [text.as_slice(), &from_code_points(&[point])].concat();
                 let moves = state.positions.iter().filter_map(|&at| match self.piece(at) {
                     RUN => Some(at),
-                    piece => (piece == ONE || piece == point).then_some(at + 1),
+                    piece if piece <= ONE => (piece == ONE || piece == point).then_some(at + 1),
+                    piece => match separator_of(piece) {
+                        Some(separator) => (point != u32::from(separator)).then_some(at),
+                        None => pieces::points(piece).any(|form| form == point).then_some(at + 1),
+                    },
                 });
                 let next = self.state(&longer, moves);
                 if seen.insert(next.clone()) {
@@ -108,25 +126,43 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    /// The state of `text`, given the positions that its last code point led to, in order.
+    /// The state of `text`, given the positions that its last code point led to.
     fn state(&self, text: &[u16], reached: impl Iterator<Item = u32>) -> State {
+        let mut all = Vec::new();
+        reached.for_each(|at| self.add_with_skips(at, &mut all));
+        all.sort_unstable();
+        all.dedup();
         let mut positions: Vec<u32> = Vec::new();
-        for at in reached {
-            if positions.last().is_some_and(|&last| last >= at) && self.piece(at) != RUN {
-                continue;
-            }
-            if self.piece(at) == RUN {
-                // Whatever an earlier position in this pattern could go on to match, the run can too.
-                while positions.last().is_some_and(|&last| (last..at).all(|between| self.piece(between) != END)) {
-                    positions.pop();
+        for at in all {
+            // Whatever an earlier position in this pattern could go on to match, a run can too.
+            let start = self.starts.get(at as usize).filter(|_| self.piece(at) == RUN);
+            while positions.pop_if(|last| start.is_some_and(|start| *last >= *start)).is_some() {}
+            positions.push(at);
+        }
+        let empty_words = self.separator.map_or([false; 2], |separator| {
+            [has_empty_word(text, separator), has_empty_word(&[text, &[0]].concat(), separator)]
+        });
+        let in_trie = self.constants_from(text).next().map(|_| text.to_vec());
+        let rank = self.cuts.ordered.partition_point(|constant| constant.as_slice() <= text);
+        State { positions, in_trie, rank, empty_words }
+    }
+
+    /// Adds a position, and those that follow it with no character.
+    fn add_with_skips(&self, mut at: u32, positions: &mut Vec<u32>) {
+        loop {
+            match self.piece(at) {
+                OPTIONAL => {
+                    positions.extend((self.piece(at + 1) == RUN).then_some(at + 2));
+                    positions.push(at + 1);
+                    at += 3;
                 }
-                positions.extend([at, at + 1]);
-            } else {
-                positions.push(at);
+                piece if piece == RUN || separator_of(piece).is_some() => {
+                    positions.push(at);
+                    at += 1;
+                }
+                _ => return positions.push(at),
             }
         }
-        let in_trie = self.constants_from(text).next().map(|_| text.to_vec());
-        State { positions, in_trie, rank: self.cuts.ordered.partition_point(|constant| constant.as_slice() <= text) }
     }
 
     /// What follows `text` in each constant that starts with it.
@@ -141,8 +177,7 @@ impl<'a> Walk<'a> {
             Some(_) => self.constants_from(text).filter_map(split_first).map(|(point, _)| point).collect(),
             None => BTreeSet::new(),
         };
-        let mut wanted: BTreeSet<u32> =
-            state.positions.iter().map(|&at| self.piece(at)).filter(|&piece| piece < ONE).collect();
+        let mut wanted: BTreeSet<u32> = state.positions.iter().flat_map(|&at| pieces::points(self.piece(at))).collect();
         wanted.extend(&in_constants);
         // One that nothing waits for, on each side of every constant that order depends on.
         let fences: Vec<u32> =

@@ -7,8 +7,10 @@ pub use parse::{Aids, Parsed, parse};
 pub use stored::{STORED_KEYS, Unversioned, Version};
 
 use crate::collections::TextMap;
+use crate::input::Cast;
 use crate::syntax::{self, Syntax};
 use crate::text::{Text, utf16};
+use crate::topic::Protocol;
 use serde::{Deserialize, Serialize};
 
 /// The source of a selector, with its syntax and options; or a join of several. It is checked when it is compiled.
@@ -53,11 +55,13 @@ pub struct Options {
     pub coerce: TextMap<Coercion>,
     /// What a policy reads.
     pub scope: Option<Scope>,
+    /// Whose topic pattern it is, and the header that holds the topic.
+    pub topic: Option<(Protocol, Text)>,
 }
 
 impl Options {
     fn coercing<'a>(coerce: impl IntoIterator<Item = (&'a str, Coercion)>) -> Self {
-        Self { coerce: coerce.into_iter().map(|(name, coercion)| (utf16(name), coercion)).collect(), scope: None }
+        Self { coerce: coerce.into_iter().map(|(name, coercion)| (utf16(name), coercion)).collect(), ..Self::default() }
     }
 }
 
@@ -70,6 +74,15 @@ pub enum Coercion {
     Number,
     /// Any string but `true` or `false`, in any letter case, is NULL.
     Boolean,
+}
+
+impl Coercion {
+    pub(crate) fn cast(self) -> Cast {
+        match self {
+            Self::Number => Cast::Number,
+            Self::Boolean => Cast::Boolean,
+        }
+    }
 }
 
 /// What an SNS policy reads.
@@ -115,16 +128,49 @@ impl Definition {
 
     /// An SNS filter policy on a message's attributes, as JSON text.
     pub fn sns(policy: &str) -> Self {
+        Self::sns_with_coercion(policy, [])
+    }
+
+    /// The same, reading these attributes as the given types when they arrive as strings.
+    pub fn sns_with_coercion<'a>(policy: &str, coerce: impl IntoIterator<Item = (&'a str, Coercion)>) -> Self {
         Self::leaf(
             &syntax::sns::SYNTAX,
             policy,
-            Options { scope: Some(Scope::MessageAttributes), ..Options::default() },
+            Options { scope: Some(Scope::MessageAttributes), ..Options::coercing(coerce) },
         )
     }
 
     /// An SNS filter policy on a message's body, as JSON text.
     pub fn sns_body(policy: &str) -> Self {
-        Self::leaf(&syntax::sns::SYNTAX, policy, Options { scope: Some(Scope::MessageBody), ..Options::default() })
+        Self::sns_body_with_coercion(policy, [])
+    }
+
+    /// The same, reading the strings at these dotted paths as the given types.
+    pub fn sns_body_with_coercion<'a>(policy: &str, coerce: impl IntoIterator<Item = (&'a str, Coercion)>) -> Self {
+        Self::leaf(
+            &syntax::sns::SYNTAX,
+            policy,
+            Options { scope: Some(Scope::MessageBody), ..Options::coercing(coerce) },
+        )
+    }
+
+    /// An EventBridge event pattern, as JSON text.
+    pub fn event_pattern(pattern: &str) -> Self {
+        Self::leaf(&syntax::eventbridge::SYNTAX, pattern, Options::default())
+    }
+
+    /// A Google Pub/Sub subscription filter. The attributes are the headers.
+    pub fn pubsub(filter: &str) -> Self {
+        Self::leaf(&syntax::pubsub::SYNTAX, filter, Options::default())
+    }
+
+    /// A topic pattern, for the topic in this header.
+    pub fn topic(protocol: Protocol, pattern: &str, header: &str) -> Self {
+        Self::leaf(
+            &syntax::topic::SYNTAX,
+            pattern,
+            Options { topic: Some((protocol, utf16(header))), ..Options::default() },
+        )
     }
 
     /// The arguments of a binding on a RabbitMQ headers exchange, as JSON text.

@@ -37,8 +37,10 @@ impl Parsed {
     /// In order of first mention: the names of the headers that it reads, or else its paths in the event and the body.
     /// An array is not listed beside what is read in its items.
     pub fn places(&self, source: Source) -> Vec<Text> {
-        let is_wanted =
-            |field: &&Field| field.source == source || source == Source::Event && field.source == Source::Body;
+        let is_wanted = |field: &&Field| match source {
+            Source::Event => field.source.is_in_body() && field.path != [Segment::Brackets],
+            _ => field.source == source,
+        };
         let fields = || self.condition.inputs.iter().map(|Input { field, .. }| field).filter(is_wanted);
         let spell = Self::place_of;
         let mut passed_over = BTreeSet::new();
@@ -54,6 +56,7 @@ impl Parsed {
         }
         fields().map(spell).filter(|place| passed_over.insert(place.clone())).collect()
     }
+
     /// A field as [`Self::places`] lists it.
     pub fn place_of(field: &Field) -> Text {
         if field.source == Source::Headers { field.name().to_vec() } else { spell_path(field) }

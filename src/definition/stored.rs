@@ -7,15 +7,17 @@ use super::{Coercion, Definition, Junction, Leaf, Options, Part, Scope};
 use crate::collections::TextMap;
 use crate::syntax::Syntax;
 use crate::text::{Utf16, excerpt, is_word, utf16};
+use crate::topic::Protocol;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-const VERSION: u32 = 1;
+/// Version 2 is version 1 with `coerce` on an SNS policy.
+const NEWEST_VERSION: u32 = 2;
 
 const JUNCTIONS: [(&str, Junction); 3] = [("and", Junction::And), ("or", Junction::Or), ("not", Junction::Not)];
 
 /// The keys of [`Record`] beside the version, for a host that copies a stored object before it is read.
-pub const STORED_KEYS: [&str; 5] = ["kind", "source", "coerce", "scope", "parts"];
+pub const STORED_KEYS: [&str; 7] = ["kind", "source", "coerce", "scope", "protocol", "header", "parts"];
 
 /// One part, as it is stored. Only the outermost has a version.
 #[derive(Default, Serialize, Deserialize)]
@@ -32,6 +34,10 @@ struct Record {
     #[serde(skip_serializing_if = "Option::is_none")]
     scope: Option<Scope>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    protocol: Option<Protocol>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    header: Option<Utf16>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     parts: Option<Vec<Record>>,
 }
 
@@ -46,13 +52,14 @@ impl Version {
     /// What is wrong with it and what to do, if anything is.
     pub fn problem(&self) -> Option<(String, &'static str)> {
         match self.version {
-            Some(VERSION) => None,
+            Some(1..=NEWEST_VERSION) => None,
             None => {
                 Some(("this is not a stored selector: it has no version".into(), "pass a selector as it was stored"))
             }
             Some(other) => {
-                let message =
-                    format!("this selector was stored in format {other}, and this release reads format {VERSION}");
+                let message = format!(
+                    "this selector was stored in format {other}, and this release reads up to {NEWEST_VERSION}"
+                );
                 Some((message, "upgrade message-selector"))
             }
         }
@@ -70,6 +77,8 @@ impl Record {
                 source: Some(Utf16(source.clone())),
                 coerce: options.coerce.clone(),
                 scope: options.scope,
+                protocol: options.topic.as_ref().map(|&(protocol, _)| protocol),
+                header: options.topic.as_ref().map(|(_, header)| Utf16(header.clone())),
                 ..Self::default()
             },
             Part::Join(junction, parts) => {
@@ -77,6 +86,12 @@ impl Record {
                 Self { kind: Utf16(utf16(kind)), parts: Some(parts.iter().map(Self::of).collect()), ..Self::default() }
             }
         }
+    }
+
+    /// The oldest whose readers either understand it or refuse it.
+    fn version(&self) -> u32 {
+        let own = if self.scope.is_some() && !self.coerce.is_empty() { 2 } else { 1 };
+        self.parts.iter().flatten().map(Self::version).fold(own, u32::max)
     }
 
     fn read(self) -> Result<Definition, String> {
@@ -99,7 +114,14 @@ impl Record {
         let unknown = || format!("a stored selector cannot be of kind `{}`", excerpt(&self.kind.0));
         let syntax = Syntax::named(&self.kind.0).ok_or_else(unknown)?;
         let lacks = |key| format!("a stored '{}' needs a {key}", syntax.kind);
+        let topic = || {
+            Ok::<_, String>((
+                self.protocol.ok_or_else(|| lacks("protocol"))?,
+                self.header.ok_or_else(|| lacks("header"))?.0,
+            ))
+        };
         let options = Options {
+            topic: syntax.takes_topic.then(topic).transpose()?,
             coerce: if syntax.takes_coerce { self.coerce } else { TextMap::default() },
             scope: if syntax.takes_scope { Some(self.scope.ok_or_else(|| lacks("scope"))?) } else { None },
         };
@@ -135,7 +157,8 @@ fn read_coercions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<TextMap<
 
 impl Serialize for Definition {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Record { version: Some(VERSION), ..Record::of(self) }.serialize(serializer)
+        let record = Record::of(self);
+        Record { version: Some(record.version()), ..record }.serialize(serializer)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Reasons for a header or a path that is not there, with where else the message has it.
 
+use super::carriers::carrier;
 use super::leaf::{Leaf, name_to_write};
 use super::{Reason, Survey};
 use crate::input::{Field, Segment, Source};
@@ -40,7 +41,13 @@ impl<'a> Absences<'a> {
             return Reason::with_help(format!("{absent}; the message has {}", excerpt(near)), help);
         }
         let is_attribute = leaf.input.field.opens_arrays();
-        if self.is_in_body(name) {
+        if let Some((what, help)) = carrier(&self.survey.row, self.survey.headers) {
+            return Reason::with_help(format!("{absent}; this is {what}, and not plain headers"), help);
+        } else if self.header(name).tag != tag::ABSENT {
+            let text = format!("{absent}: only JMS and `where` read the fields that a channel adds");
+            return Reason::with_help(text, "send it as a header, or join a JMS selector");
+        }
+        if self.is_in(self.survey.body, name) {
             let (place, why, help) = match is_attribute {
                 true => ("attributes", "but the scope is MessageAttributes", "set the scope to MessageBody"),
                 false if leaf.syntax.quotes == Quotes::Path => {
@@ -69,26 +76,62 @@ impl<'a> Absences<'a> {
     pub fn of_path(&mut self, leaf: Leaf, value: Cell, has_body: bool) -> Reason {
         let is_readable = has_body && value.tag != tag::NO_BODY;
         let (path, name) = (leaf.input.field.name(), leaf.name);
+        let is_policy = leaf.input.field.source == Source::Body;
+        let (whole, root) = if is_policy { ("body", self.survey.body) } else { ("event", self.survey.event) };
         let missing = match is_readable {
-            true => Reason::new(format!("{name} is absent from the body")),
-            false if has_body => Reason::new("the body cannot be read: a getter or a proxy throws".into()),
+            true => Reason::new(format!("{name} is absent from the {whole}")),
+            false if has_body => Reason::new(format!("the {whole} cannot be read: a getter or a proxy throws")),
             false => self.of_unreadable_body(),
         };
-        if self.header(path).tag != tag::ABSENT {
-            let text = format!("{}; {name} is an attribute, but the scope is MessageBody", missing.text);
-            return Reason::with_help(text, "set the scope to MessageAttributes");
+        let also = |what: &str, help| Reason::with_help(format!("{}{what}", missing.text), help);
+        if is_policy
+            && root.tag == tag::ABSENT
+            && self.near_path(self.survey.headers, path).is_some_and(|(near, _)| near == path)
+        {
+            let help = "pass a body second, as in `matches({}, body)`; or set the scope to MessageAttributes";
+            return also(&format!("; {name} is an attribute, but the scope is MessageBody"), help);
+        } else if is_policy && self.header(path).tag != tag::ABSENT {
+            let what = format!("; {name} is an attribute, but the scope is MessageBody");
+            return also(&what, "set the scope to MessageAttributes");
+        } else if !is_policy && is_readable && self.is_only_a_header(path) {
+            return also(
+                ", which is the body; it is a header",
+                "put it in the body, or join a selector on the headers",
+            );
         }
-        match self.near_path(path).filter(|_| is_readable) {
+        match self.near_path(root, path).filter(|_| is_readable) {
             Some((near, _)) if near == path => {
                 Reason::new(format!("{name} holds an object or an empty array, and so no value"))
             }
-            Some((near, _)) => Reason::new(format!("{}; the body has {}", missing.text, excerpt(&near))),
-            None if is_readable && self.is_envelope() => Reason::with_help(
-                format!("{}, which is an SNS envelope", missing.text),
-                "pass its `Message` as the body",
-            ),
-            None => missing,
+            Some((near, _)) => Reason::new(format!("{}; the {whole} has {}", missing.text, excerpt(&near))),
+            None if !is_readable => missing,
+            None if self.is_envelope(root) => also(", which is an SNS envelope", "pass its `Message` as the body"),
+            None if self.survey.row.member(root, &utf16("Records")).tag == tag::LIST
+                && !path.starts_with(&utf16("Records.")) =>
+            {
+                also(", which is a batch", "Lambda filters each of its `Records` alone: match those")
+            }
+            None => match self.json_on_the_way(root, path) {
+                Some(holder) => {
+                    also(&format!(": {holder} is a string"), "JSON inside a string is not opened: parse it first")
+                }
+                None if is_exclusion(leaf) => plainly(leaf, false),
+                None => missing,
+            },
         }
+    }
+
+    /// The start of a path, if that leads to a string that looks like a JSON object.
+    fn json_on_the_way(&self, mut value: Cell, path: &[u16]) -> Option<String> {
+        let (row, mut length) = (self.survey.row, 0);
+        for name in path.split(|&unit| unit == DOT) {
+            value = Some(row.member(value, name)).filter(|member| member.tag != tag::ABSENT)?;
+            length += name.len() + 1;
+            if value.tag == tag::TEXT && row.text_of(value).first() == Some(&b'{'.into()) {
+                return path.get(..length - 1).map(excerpt);
+            }
+        }
+        None
     }
 
     pub fn of_unreadable_body(&self) -> Reason {
@@ -120,8 +163,8 @@ impl<'a> Absences<'a> {
         self.survey.event.bits != self.survey.headers.bits && self.header(name).tag != tag::ABSENT
     }
 
-    fn is_envelope(&self) -> bool {
-        let Survey { row, body, .. } = self.survey;
+    fn is_envelope(&self, body: Cell) -> bool {
+        let row = self.survey.row;
         let [kind, message] = ["Type", "Message"].map(|key| row.member(body, &utf16(key)));
         kind.tag == tag::TEXT && is_word(row.text_of(kind), "Notification") && message.tag == tag::TEXT
     }
@@ -133,8 +176,8 @@ impl<'a> Absences<'a> {
         if may_exist { row.member(headers, name) } else { Cell::of(tag::ABSENT) }
     }
 
-    fn is_in_body(&mut self, name: &[u16]) -> bool {
-        self.near_path(name).is_some_and(|(path, value)| path == name && value.tag != tag::OBJECT)
+    fn is_in(&mut self, root: Cell, name: &[u16]) -> bool {
+        self.near_path(root, name).is_some_and(|(path, value)| path == name && value.tag != tag::OBJECT)
     }
 
     fn near_key(&mut self, object: Cell, name: &[u16]) -> Option<&'a [u16]> {
@@ -146,9 +189,9 @@ impl<'a> Absences<'a> {
         self.keys.iter().find(|known| is_known(known))?.1.close_to(name, &mut self.meter)
     }
 
-    /// The path as the body spells it, with its value, looking into the first item of each array.
-    fn near_path(&mut self, path: &[u16]) -> Option<(Text, Cell)> {
-        let Survey { row, body: mut value, .. } = self.survey;
+    /// The path as `value` spells it, with what is there, looking into the first item of each array.
+    fn near_path(&mut self, mut value: Cell, path: &[u16]) -> Option<(Text, Cell)> {
+        let row = self.survey.row;
         let mut spelt = Vec::new();
         for part in path.split(|&unit| unit == DOT) {
             let object =
@@ -162,17 +205,22 @@ impl<'a> Absences<'a> {
     }
 }
 
+/// Whether it is an `anything-but` that has failed.
+fn is_exclusion(leaf: Leaf) -> bool {
+    let excludes = |one: &Use| one.negated && one.relation() == Some(Relation::Equal);
+    leaf.input.field.opens_arrays() && !leaf.passed() && leaf.uses.iter().all(excludes)
+}
+
 /// For something absent that is not found elsewhere.
 pub fn plainly(leaf: Leaf, is_against_a_string: bool) -> Reason {
     let (field, absent) = (&leaf.input.field, format!("{} is absent", leaf.name));
     let is_negative = |one: &Use| one.negated || one.relation() == Some(Relation::NotEqual);
-    let is_exclusion = |one: &Use| one.negated && one.relation() == Some(Relation::Equal);
     if is_against_a_string && field.path.len() == 1 {
         Reason::with_help(absent, &missing_quotes(field.name()))
     } else if leaf.result.is_none() && leaf.uses.iter().any(is_negative) {
         let help = name_to_write(field, leaf.syntax).map(|name| format!("add `OR {name} IS NULL`"));
         Reason { text: format!("{absent}, which makes even a negated test UNKNOWN"), help }
-    } else if field.opens_arrays() && !leaf.passed() && leaf.uses.iter().all(is_exclusion) {
+    } else if is_exclusion(leaf) {
         Reason::with_help(
             format!("{absent}, and `anything-but` needs a value"),
             "add `{\"exists\": false}` to the list",

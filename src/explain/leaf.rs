@@ -1,16 +1,17 @@
 //! The reason for one leaf, from a reason for each header or path that it reads.
 
 use super::absence::Absences;
+use super::carriers::{adapter_for_value, is_typed_attribute};
 use super::mismatch::Mismatch;
 use super::{Plan, Reason, Survey};
 use crate::definition::Parsed;
 use crate::input::{Cast, Field, Input, InputId, Source};
 use crate::ir::{Clause, Items, Kind, Test};
-use crate::outline::{Ask, Use};
+use crate::outline::{self, Ask, Use};
 use crate::row::{Cell, Row, Truth, tag};
 use crate::syntax::jms::{spell_name, spell_path};
 use crate::syntax::{Quotes, Syntax};
-use crate::text::{excerpt, is_word};
+use crate::text::excerpt;
 use crate::words::{either, show_cell, show_typed};
 
 /// A leaf that reads more headers than this is described by its first few.
@@ -38,7 +39,7 @@ impl Leaf<'_> {
 pub struct Reasons<'a> {
     parsed: &'a Parsed,
     pub plan: &'a Plan<'a>,
-    survey: Survey<'a>,
+    pub survey: Survey<'a>,
     pub absences: Absences<'a>,
 }
 
@@ -83,6 +84,14 @@ impl<'a> Reasons<'a> {
         name_to_write(self.field(uses.iter().find(is_null)?.input), self.parsed.syntax_at(clause.span)?)
     }
 
+    /// For a leaf that is TRUE, if it is so only because it has no value to test.
+    pub fn of_passing_absence(&self, clause: &Clause, row: &Row) -> Option<Reason> {
+        let why = self.parsed.syntax_at(clause.span)?.why_absent_passes?;
+        let one =
+            outline::uses(clause).pop().filter(|one| one.negated && self.value(one.input, row).tag == tag::ABSENT)?;
+        Some(Reason::new(format!("{} is absent, and {why}", self.name(one.input, row))))
+    }
+
     pub fn of(&mut self, clause: &Clause, uses: &[Use], result: Truth, row: &Row) -> Reason {
         let mut by_field: Vec<(InputId, Vec<Use>)> = Vec::new();
         for &one in uses {
@@ -121,9 +130,9 @@ impl<'a> Reasons<'a> {
         let mismatch = Mismatch { leaf, row: *row, normalize: self.survey.normalize };
         if let Some(over) = leaf.uses.first().and_then(|one| one.over) {
             return self.of_items(mismatch, input, over);
-        } else if field.source == Source::Body {
+        } else if field.source.is_loose() {
             return match self.value(input, row) {
-                values if values.tag == tag::LIST => mismatch.of_values(row.items_of(values)),
+                values if values.tag == tag::LIST => self.of_scalars(mismatch, input, values),
                 value => self.absences.of_path(leaf, value, row.unreadable & field.source.bit() == 0),
             };
         }
@@ -134,17 +143,8 @@ impl<'a> Reasons<'a> {
             (_, [.., Cast::Lower | Cast::Upper | Cast::Length | Cast::Instant] | [Cast::Lower | Cast::Upper, ..]) => {
                 self.of_function(mismatch, input, value)
             }
-            (tag::TEXT, [cast @ (Cast::Number | Cast::Boolean), ..]) => {
-                let coerced = row.cell(self.plan.column(input));
-                if coerced.tag != tag::NULL {
-                    return mismatch.of_value(coerced);
-                }
-                let wanted = if *cast == Cast::Number { "number" } else { "boolean" };
-                Reason::new(format!(
-                    "{} is the string {}, which does not spell a {wanted}",
-                    leaf.name,
-                    show_cell(row, value)
-                ))
+            (tag::TEXT, [Cast::Number | Cast::Boolean, ..]) if !field.opens_arrays() => {
+                mismatch.of_coerced(value, row.cell(self.plan.column(input)))
             }
             _ if field.is_nested() => mismatch.of_value(value),
             _ => self.of_header(mismatch, input, value),
@@ -165,8 +165,8 @@ impl<'a> Reasons<'a> {
         let is_array_key = leaf.input.casts == [Cast::ArrayKey];
         if scalars.tag == tag::NO_BODY {
             return Reason::new(format!("{} cannot be read: a getter or a proxy throws", leaf.name));
-        } else if value.tag == tag::ARRAY && leaf.input.field.opens_arrays() {
-            return mismatch.of_values(mismatch.row.items_of(scalars));
+        } else if leaf.input.field.opens_arrays() && (value.tag == tag::ARRAY || value.is_scalar()) {
+            return self.of_scalars(mismatch, input, scalars);
         }
         // Only the survey has what an array or an object holds, or words for what is neither.
         let surveyed = self.survey.row.member(self.survey.headers, leaf.input.field.name());
@@ -177,7 +177,18 @@ impl<'a> Reasons<'a> {
             let text = format!("{} is a typed AWS attribute, not a plain value", leaf.name);
             return Reason::with_help(text, "pass the attributes through `snsAttributes`");
         }
-        if is_array_key { self.of_array(leaf, &mismatch.row, value) } else { mismatch.of_value(value) }
+        let reason = if is_array_key { self.of_array(leaf, &mismatch.row, value) } else { mismatch.of_value(value) };
+        Reason { help: adapter_for_value(&mismatch.row, value).map(String::from).or(reason.help), ..reason }
+    }
+
+    /// For the values that a policy or a pattern finds under a key.
+    fn of_scalars(&self, mismatch: Mismatch, input: InputId, values: Cell) -> Reason {
+        let row = mismatch.row;
+        match (row.items_of(values), row.values(self.plan.column(input))) {
+            (values, _) if !mismatch.leaf.input.is_coerced() => mismatch.of_values(values),
+            ([value], [coerced]) if value.tag == tag::TEXT => mismatch.of_coerced(*value, *coerced),
+            (_, coerced) => mismatch.of_values(coerced),
+        }
     }
 
     /// For `x IN path`, and for LENGTH of a path with `[*]`.
@@ -250,10 +261,6 @@ impl<'a> Reasons<'a> {
 pub fn name_to_write(field: &Field, syntax: &Syntax) -> Option<String> {
     let spelt = if syntax.quotes == Quotes::Path { spell_path(field) } else { spell_name(field.name()) };
     (field.level() == 0).then(|| excerpt(&spelt))
-}
-
-fn is_typed_attribute(row: &Row, value: Cell) -> bool {
-    row.members_of(value).any(|(key, _)| ["DataType", "Type", "dataType"].iter().any(|word| is_word(key, word)))
 }
 
 fn constant(clause: &Clause, syntax: Option<&Syntax>, result: Truth) -> Reason {

@@ -1,8 +1,10 @@
 //! Reasons for a value that is there: how it differs from what its leaf asks for.
 
 use super::Reason;
+use super::carriers::untyped_array_help;
 use super::leaf::Leaf;
 use super::twins::{twin, wildcard_help};
+use crate::input::Cast;
 use crate::ir::{Kind, Relation, Test};
 use crate::message::cast::parse_boolean;
 use crate::number::Number;
@@ -94,9 +96,19 @@ impl Mismatch<'_> {
             _ if passed => Reason::new(is),
             _ => Reason {
                 text: is + &self.contrast(scalar, &uses),
-                help: wildcard_help(scalar, self.leaf).map(String::from),
+                help: wildcard_help(scalar, self.leaf).or(untyped_array_help(scalar, self.leaf)).map(String::from),
             },
         }
+    }
+
+    /// For a string that `coerce` has read.
+    pub fn of_coerced(&self, string: Cell, coerced: Cell) -> Reason {
+        if coerced.tag != tag::NULL {
+            return self.of_value(coerced);
+        }
+        let wanted = if self.leaf.input.casts.first() == Some(&Cast::Number) { "number" } else { "boolean" };
+        let shown = show_cell(&self.row, string);
+        Reason::new(format!("{} is the string {shown}, which does not spell a {wanted}", self.leaf.name))
     }
 
     /// For a value that has been read as this `instant`.
@@ -129,9 +141,7 @@ impl Mismatch<'_> {
         let is_nested = self.leaf.input.field.is_nested();
         let is_date = |constant| matches!(constant, Scalar::Text(text) if looks_like_date(text));
         let spelt = match self.row.decode(value) {
-            _ if value.tag == tag::BYTES && wanted.contains(&Type::String) => {
-                return Some("decode it to text first".into());
-            }
+            _ if value.tag == tag::BYTES => return None,
             _ if value.tag == tag::ARRAY && is_nested => {
                 return Some(format!("test its items, as in `'x' IN {}`", self.leaf.name));
             }
@@ -153,6 +163,9 @@ impl Mismatch<'_> {
     fn contrast(&self, value: Scalar, uses: &[Use]) -> String {
         let all = |test: fn(&Test) -> bool| uses.iter().all(|one| one.test().is_some_and(test));
         let all_are = |relation| uses.iter().all(|one| one.relation() == Some(relation));
+        if let (Scalar::Text(topic), Some(Test::Topic(pattern))) = (value, uses.first().and_then(Use::test)) {
+            return super::topics::contrast(pattern, topic);
+        }
         let clause = if matches!(value, Scalar::Number(Number::Double(double)) if double.is_nan()) {
             ", which equals nothing and has no order"
         } else if uses.iter().any(|one| one.negated && matches!(one.test(), Some(Test::IsNull))) {

@@ -4,11 +4,14 @@
 //! from what the IR asks and what was listed, and never from the selector's text.
 
 mod absence;
+mod carriers;
 mod items;
 mod leaf;
 mod mismatch;
 mod paths;
 mod plan;
+mod together;
+mod topics;
 mod twins;
 
 pub use plan::Plan;
@@ -94,10 +97,14 @@ impl Walk<'_> {
             return self.quantified(part, quantifier, row, under_not);
         }
         let place = self.add(clause, None, None, part.parts.len());
-        let (is_or, is_not) = (matches!(clause.kind, Kind::Any(_)), matches!(clause.kind, Kind::Not(_)));
+        let kind = if let Kind::Together(together) = &clause.kind { &together.body.kind } else { &clause.kind };
+        let (is_or, is_not) = (matches!(kind, Kind::Any(_)), matches!(kind, Kind::Not(_)));
         let mut joined = Some(!is_or);
         for part in &part.parts {
             joined = junction(is_or, joined, self.visit(part, row, under_not != is_not));
+        }
+        if let Kind::Together(together) = &clause.kind {
+            return self.together(part, together, row, place, joined);
         }
         let result = joined.map(|value| value != is_not);
         self.findings.get_mut(place).expect("it was added above").result = result;
@@ -123,7 +130,10 @@ impl Walk<'_> {
     fn leaf(&mut self, part: &Part, row: &Row, under_not: bool) -> Truth {
         let (clause, result) = (part.clause, self.run(part, row));
         let uses = if result != Some(true) || under_not { Some(outline::uses(clause)) } else { None };
-        let reason = uses.as_ref().map(|uses| self.reasons.of(clause, uses, result, row));
+        let reason = match &uses {
+            Some(uses) => Some(self.reasons.of(clause, uses, result, row)),
+            None => self.reasons.of_passing_absence(clause, row),
+        };
         let place = self.add(clause, result, reason, 0);
         if let Some(name) =
             uses.filter(|_| result.is_none()).and_then(|uses| self.reasons.first_null(clause, &uses, row))

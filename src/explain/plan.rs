@@ -2,7 +2,7 @@
 
 use crate::bytecode::{emit_each, needs, write_inputs};
 use crate::collections::Id;
-use crate::input::{Code, Field, InputId, Source, Step};
+use crate::input::{Code, Field, InputId, Step};
 use crate::ir::{Clause, Condition, Kind};
 use crate::message::{Column, Solo, WHOLE};
 use crate::outline;
@@ -32,7 +32,7 @@ impl<'a> Part<'a> {
     fn new(clause: &'a Clause, to_run: &mut Vec<&'a Clause>) -> Self {
         let mut part = Self { clause, run: to_run.len(), parts: Vec::new() };
         let inner = outline::parts(clause);
-        if inner.is_empty() || matches!(clause.kind, Kind::Quantified(_)) {
+        if inner.is_empty() || matches!(clause.kind, Kind::Quantified(_) | Kind::Together(_)) {
             to_run.push(clause);
         }
         for clause in inner {
@@ -76,7 +76,7 @@ impl<'a> Plan<'a> {
 fn hold_with_parents(Solo { columns, .. }: &mut Solo, field: &Field) -> Column {
     let own = unlimited(|room| columns.hold(Code(&field.clone().cast(None).encode()), WHOLE, room));
     let mut above = columns[own].parent;
-    while field.source != Source::Body && above != Column::NONE && !matches!(columns[above].step, Step::Root(_)) {
+    while !field.source.is_loose() && above != Column::NONE && !matches!(columns[above].step, Step::Root(_)) {
         unlimited(|room| columns.share(above, WHOLE, room));
         above = columns[above].parent;
     }

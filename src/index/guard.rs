@@ -2,7 +2,7 @@
 
 use crate::bytecode::{halves, wide};
 use crate::collections::Id;
-use crate::collections::table::hash_units;
+use crate::collections::table::{EMPTY, hash_units, mix};
 use crate::message::Column;
 use crate::number::ordered_bits;
 use crate::row::Scalar;
@@ -22,6 +22,40 @@ pub enum Shape {
     Prefix,
     /// Its last `length` units, read backwards, hash to `low`.
     Suffix,
+    /// It is a topic whose word at a position from the start hashes to `low`. `length` is the position and the separator.
+    Word,
+    /// Likewise, with the number of its words in the hash.
+    CountedWord,
+    /// As `Word`, from the end.
+    LateWord,
+    /// Likewise anywhere.
+    AnyWord,
+}
+
+/// Guards look at this many words from each end of a topic.
+pub const MOST_WORDS: usize = 16;
+
+impl Shape {
+    /// The inverse of `as u32`.
+    #[inline(always)]
+    pub fn from_number(number: u32) -> Self {
+        use Shape::*;
+        *[Equal, Range, Prefix, Suffix, Word, CountedWord, LateWord, AnyWord]
+            .get(number as usize)
+            .expect("it is a shape")
+    }
+}
+
+/// Extends the hash of a prefix or a suffix. It ignores the case of ASCII letters, since a pattern may.
+#[inline(always)]
+pub fn mix_affix(hash: u64, unit: u16) -> u64 {
+    mix(hash, (unit | 0x20).into())
+}
+
+/// The hash of a string or a word.
+#[inline(always)]
+pub fn text_key(text: &[u16]) -> u64 {
+    hash_units(text.get(..LONGEST_TEXT).unwrap_or(text))
 }
 
 /// What ends with a guard, in a flat list of routes.
@@ -59,7 +93,7 @@ pub fn equality_key(value: Scalar) -> Option<u64> {
     match value {
         Scalar::Boolean(value) => Some(if value { TRUE_KEY } else { FALSE_KEY }),
         Scalar::Number(number) => Some(ordered_bits(number.to_double())),
-        Scalar::Text(text) => Some(hash_units(text.get(..LONGEST_TEXT).unwrap_or(text))),
+        Scalar::Text(text) => Some(text_key(text)),
         _ => None,
     }
 }
@@ -89,7 +123,7 @@ impl Guard {
         let [shape, ends, ..] = packed.to_le_bytes().map(usize::from);
         Self {
             column: Column::from_raw(column_of(input)),
-            shape: *[Shape::Equal, Shape::Range, Shape::Prefix, Shape::Suffix].get(shape).expect("it is a shape"),
+            shape: Shape::from_number(shape as u32),
             ends: *[Ends::Nothing, Ends::Stage, Ends::Route].get(ends).expect("it is an ending"),
             per_value: false,
             length: (packed >> 16) as u16,
@@ -111,8 +145,13 @@ impl Guard {
     /// The input starts or ends with `units`, which are given from that end inward.
     pub fn affix(column: Column, shape: Shape, units: &[u16]) -> Self {
         let units = units.get(..LONGEST_TEXT).unwrap_or(units);
-        let low = hash_units(units);
+        let low = units.iter().copied().fold(EMPTY, mix_affix);
         Self { column, shape, length: units.len() as u16, low, ..Self::default() }
+    }
+
+    /// The input is a topic with this separator, and has a word with this hash at a position.
+    pub fn word(column: Column, shape: Shape, separator: u16, position: usize, low: u64) -> Self {
+        Self { column, shape, length: separator << 8 | position as u16, low, ..Self::default() }
     }
 
     /// Its shape and length as one number, which sorts prefixes by length and then suffixes by length.
@@ -126,7 +165,8 @@ impl Guard {
         match self.shape {
             Shape::Equal if self.low == TRUE_KEY || self.low == FALSE_KEY => 12,
             Shape::Equal => 1,
-            Shape::Prefix | Shape::Suffix => 3,
+            Shape::Word | Shape::CountedWord | Shape::LateWord => 2,
+            Shape::Prefix | Shape::Suffix | Shape::AnyWord => 3,
             Shape::Range if open => 16,
             Shape::Range => 4,
         }

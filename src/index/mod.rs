@@ -1,6 +1,8 @@
 //! Finds the selectors that match a message without running all of them.
 //!
-//! A *guard* is a cheap test on one input: it equals a value, lies in a range, or starts or ends with some text.
+//! A *guard* is a cheap test on one input: it equals a value, lies in a range, starts or ends with some text, or is a
+//! topic with some word.
+//!
 //! A *stage* is a set of guards of which one holds whenever the selector is TRUE, and a *route* is a list of
 //! stages, most selective first. An AND gives one route, and an OR a route for each of its parts:
 //!
@@ -214,7 +216,7 @@ impl Index {
         room: &mut dyn Room,
     ) -> Fits<BodyNeed> {
         self.prepare(search, room)?;
-        let is_in_body = |column: Column| columns.get(column.raw()).is_some_and(|node| node.is_in_body);
+        let is_in_body = |column: Column| columns.get(column.raw()).is_some_and(|node| node.source.is_in_body());
         let nominees = self.tree.nominate(headers, &mut search.nominees);
         let is_read = nominees.iter().any(|&id| columns_in(&self.entries[id].program).any(is_in_body));
         Ok(match self.tree.has_met(&search.nominees, &is_in_body) {

@@ -1,14 +1,15 @@
 //! From a condition to its routes.
 
-use super::guard::{Ends, Guard, LONGEST_TEXT, Shape};
+use super::guard::{Ends, Guard, MOST_WORDS, Shape, text_key};
 use crate::collections::Id;
-use crate::collections::table::{fold, hash_units};
-use crate::input::{Input, Segment, Source};
+use crate::collections::table::{fold, mix};
+use crate::input::{Input, Segment};
 use crate::ir::{Clause, Condition, Constant, Kind, Relation, Test};
 use crate::message::Column;
 use crate::pattern::Pattern;
 use crate::row::Scalar;
 use crate::sort::sort_by_key;
+use crate::topic::{TopicPattern, Word};
 
 /// The most stages in a route, and so the depth of the tree.
 const MOST_STAGES: usize = 8;
@@ -50,6 +51,8 @@ impl Planner<'_> {
     fn routes(&self, clause: &Clause, wanted: bool, out: &mut Vec<Guard>) -> bool {
         if let Kind::Not(inner) = &clause.kind {
             return self.routes(inner, !wanted, out);
+        } else if let (Kind::Together(together), true) = (&clause.kind, wanted) {
+            return self.routes(&together.body, true, out);
         }
         if let Some(parts) = alternatives(clause, wanted) {
             return parts.iter().all(|part| self.routes(part, wanted, out));
@@ -82,8 +85,7 @@ impl Planner<'_> {
     fn tie_break(&self, stage: &Stage) -> u64 {
         let input = self.inputs.get(first_column(stage) as usize).expect("a guard is on an input");
         let name = if let Some(Segment::Member(last)) = input.field.path.last() { last } else { input.field.name() };
-        let is_in_body = matches!(input.field.source, Source::Body | Source::Event);
-        u64::from(is_in_body) << 31 | u64::from(fold(hash_units(name.get(..LONGEST_TEXT).unwrap_or(name))) >> 1)
+        u64::from(input.field.source.is_in_body()) << 31 | u64::from(fold(text_key(name)) >> 1)
     }
 
     /// Appends stages that are all passed whenever `clause` is `wanted`.
@@ -102,6 +104,8 @@ impl Planner<'_> {
             // A FALSE test says nothing of the value: `NOT x < 5` also holds for NaN and for strings.
             Kind::Test(input, test) if wanted => test_stages(Column::from_raw(input.raw()), test, out),
             Kind::Some(_, inner) if wanted => self.stages_of_one_value(inner, true, out),
+            // What one item has, the event has. Only `exists: false` can hold of an item alone, and it has no guard.
+            Kind::Together(together) if wanted => self.stages(&together.body, true, out),
             // One item decides an ANY that is TRUE, or an EVERY that is FALSE.
             Kind::Quantified(quantifier) if quantifier.is_every != wanted => {
                 self.stages_of_one_value(&quantifier.body, wanted, out)
@@ -159,7 +163,33 @@ fn test_stages(column: Column, test: &Test, out: &mut Vec<Stage>) {
             }]);
         }
         Test::Like(pattern) => pattern_stages(column, pattern, out),
+        Test::Topic(pattern) => topic_stages(column, pattern, out),
         Test::Compare(..) | Test::IsNull | Test::Cidr(_) => {}
+    }
+}
+
+/// A stage for each literal word, by its distance from an end where no run of words stands between.
+fn topic_stages(column: Column, pattern: &TopicPattern, out: &mut Vec<Stage>) {
+    let words: Vec<Word> = pattern.words().collect();
+    let is_many = |word: &Word| matches!(word, Word::Many);
+    let (first_run, last_run) = (words.iter().position(is_many), words.iter().rposition(is_many));
+    let first_stage = out.len();
+    for (at, word) in words.iter().enumerate() {
+        let Word::Literal(text) = word else { continue };
+        let (hash, from_end) = (text_key(text), words.len() - 1 - at);
+        let (shape, position, low) = match (first_run, last_run) {
+            (None, _) if out.len() == first_stage && at < MOST_WORDS => {
+                (Shape::CountedWord, at, mix(hash, words.len() as u64))
+            }
+            _ if at < first_run.unwrap_or(usize::MAX).min(MOST_WORDS) => (Shape::Word, at, hash),
+            (_, last) if last.is_none_or(|last| last < at) && from_end < MOST_WORDS => {
+                (Shape::LateWord, from_end, hash)
+            }
+            _ => (Shape::AnyWord, 0, hash),
+        };
+        if out.len() - first_stage < MOST_STAGES {
+            out.push(vec![Guard::word(column, shape, pattern.protocol.separator(), position, low)]);
+        }
     }
 }
 

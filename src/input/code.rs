@@ -25,6 +25,10 @@ pub enum Step {
     Whole,
     /// To what a cast makes of the value.
     Cast(Cast),
+    /// To the same value, if it is a header that was sent.
+    Sent,
+    /// From a loose root, to the starts and ends of its arrays' items.
+    Brackets,
 }
 
 impl Cast {
@@ -49,6 +53,8 @@ impl Step {
             Self::Open => [4, 0],
             Self::Whole => [5, 0],
             Self::Cast(cast) => [6, cast as u32],
+            Self::Sent => [7, 0],
+            Self::Brackets => [8, 0],
         }
     }
 
@@ -60,7 +66,9 @@ impl Step {
             3 => Self::Each,
             4 => Self::Open,
             5 => Self::Whole,
-            _ => Self::Cast(Cast::from_number(number)),
+            6 => Self::Cast(Cast::from_number(number)),
+            7 => Self::Sent,
+            _ => Self::Brackets,
         }
     }
 }
@@ -85,11 +93,15 @@ impl Input {
         for segment in &self.field.path {
             match segment {
                 Segment::Member(name) => push_member(&mut code, name),
+                Segment::Sent(name) => {
+                    push_member(&mut code, name);
+                    push_step(&mut code, Step::Sent, 0);
+                }
+                Segment::Brackets => push_step(&mut code, Step::Brackets, 0),
                 Segment::Dotted(path) => path.split(|&unit| unit == 0x2e).for_each(|name| push_member(&mut code, name)),
                 Segment::Index(index) => push_step(&mut code, Step::Index(*index), 0),
                 Segment::Item(level) => push_step(&mut code, Step::Each, *level),
-                // All of the body is open already.
-                Segment::Scalars if self.field.source == Source::Body => {}
+                Segment::Scalars if self.field.source.is_loose() => {}
                 Segment::Scalars => push_step(&mut code, Step::Open, 0),
             }
         }

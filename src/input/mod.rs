@@ -14,7 +14,7 @@ pub use code::{Code, Step};
 
 use crate::collections::{Id, id_type};
 use crate::syntax::jms::spell_path;
-use crate::text::{Text, excerpt};
+use crate::text::{Text, excerpt, is_word};
 use std::collections::BTreeMap;
 
 id_type!(
@@ -34,11 +34,23 @@ pub enum Source {
     AnyHeader,
     /// The body if there is one, and otherwise the headers.
     Event,
+    /// The event, read as SNS reads a body.
+    LooseEvent,
 }
 
 impl Source {
     /// Every source, by number.
-    pub const ALL: [Self; 4] = [Self::Headers, Self::Body, Self::AnyHeader, Self::Event];
+    pub const ALL: [Self; 5] = [Self::Headers, Self::Body, Self::AnyHeader, Self::Event, Self::LooseEvent];
+
+    /// Whether its arrays are opened at any depth, and a dot in a key is a step.
+    pub fn is_loose(self) -> bool {
+        matches!(self, Self::Body | Self::LooseEvent)
+    }
+
+    /// Whether it is the body, at least where there is one.
+    pub fn is_in_body(self) -> bool {
+        self.is_loose() || self == Self::Event
+    }
 
     /// Its bit in a set of sources.
     pub const fn bit(self) -> u32 {
@@ -51,6 +63,8 @@ impl Source {
 pub enum Segment {
     /// An object's member with just this name.
     Member(Text),
+    /// A header with this name that was sent, and is no field that a channel adds for JMS.
+    Sent(Text),
     /// An array's item at this position.
     Index(u32),
     /// The item of an array that the quantifier of this level has come to. The outermost is level 1.
@@ -59,7 +73,12 @@ pub enum Segment {
     Dotted(Text),
     /// The strings, numbers, booleans and nulls in a value, however its arrays nest.
     Scalars,
+    /// Where the arrays of a loose source and their items start and end: see [`bracket`](crate::row::bracket).
+    Brackets,
 }
+
+/// What a channel's message has for JMS, unless a header has the name.
+pub const JMS_FIELDS: [&str; 4] = ["JMSMessageID", "JMSTimestamp", "JMSPriority", "JMSExpiration"];
 
 /// A place in a message.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -108,14 +127,18 @@ impl Field {
         Self { source: Source::Headers, path: vec![Segment::Member(name)] }
     }
 
-    /// The scalars in one header.
-    pub fn attribute(name: Text) -> Self {
-        Self { source: Source::Headers, path: vec![Segment::Member(name), Segment::Scalars] }
+    /// One header, for a syntax that knows no JMS fields.
+    pub fn sent(name: Text) -> Self {
+        let is_field = JMS_FIELDS.iter().any(|field| is_word(&name, field));
+        Self { source: Source::Headers, path: vec![if is_field { Segment::Sent(name) } else { Segment::Member(name) }] }
     }
 
-    /// The scalars at a dotted path in the body.
-    pub fn in_body(path: Text) -> Self {
-        Self { source: Source::Body, path: vec![Segment::Dotted(path), Segment::Scalars] }
+    /// The scalars in one header, or at a dotted path in a loose source.
+    pub fn scalars(source: Source, name: Text) -> Self {
+        let mut field =
+            if source.is_loose() { Self { source, path: vec![Segment::Dotted(name)] } } else { Self::sent(name) };
+        field.path.push(Segment::Scalars);
+        field
     }
 
     /// Whether there is any header.
@@ -126,7 +149,7 @@ impl Field {
     /// The header's name, the dotted path in the body, or the event's member that it starts with.
     pub fn name(&self) -> &[u16] {
         match self.path.first() {
-            Some(Segment::Member(name) | Segment::Dotted(name)) => name,
+            Some(Segment::Member(name) | Segment::Sent(name) | Segment::Dotted(name)) => name,
             _ => &[],
         }
     }
@@ -184,7 +207,8 @@ impl Input {
     pub fn describe(&self) -> String {
         let mut words = self.field.show();
         words += match self.field.source {
-            Source::Headers | Source::Event => "",
+            _ if self.field.path == [Segment::Brackets] => "one item of each array",
+            Source::Headers | Source::Event | Source::LooseEvent => "",
             Source::Body => " in the body",
             Source::AnyHeader => "any header",
         };

@@ -51,8 +51,8 @@ pub struct Node {
     pub is_many: bool,
     /// Whether arrays are opened on the way to its members and values, and a dot in a key is a step.
     pub is_loose: bool,
-    /// Whether it lies in the body or the event.
-    pub is_in_body: bool,
+    /// Where its path starts.
+    pub source: Source,
     /// How many of its children are members.
     pub member_count: u32,
     /// How many are items at a position.
@@ -63,6 +63,10 @@ pub struct Node {
     pub open: Column,
     /// Its child by [`Step::Whole`], if any.
     pub whole: Column,
+    /// Its child by [`Step::Sent`], if any.
+    pub sent: Column,
+    /// Its child by [`Step::Brackets`], if any.
+    pub brackets: Column,
     /// The first of its children by a cast.
     pub casts: Column,
     /// The first of its other children.
@@ -79,7 +83,7 @@ pub struct Node {
 #[derive(Default)]
 pub struct Columns {
     nodes: Chains<Column, Node>,
-    roots: [Column; 4],
+    roots: [Column; Source::ALL.len()],
     by_step: Table,
     /// How many have several values or a cast, and so cannot simply be put in their places.
     derived: usize,
@@ -151,6 +155,13 @@ impl Columns {
     #[inline(always)]
     pub fn root_among(&self, source: Source, sources: u32) -> Column {
         if sources & source.bit() == 0 { Column::NONE } else { self.root(source) }
+    }
+
+    /// The column for the [brackets](crate::row::bracket) of the arrays at this node, if they are to be listed.
+    #[inline(always)]
+    pub fn brackets_for(&self, node: &Node) -> Column {
+        let has_items = node.is_loose && node.member_count > 0 && node.parent != Column::NONE;
+        if has_items && node.source.is_loose() { self[self.root(node.source)].brackets } else { Column::NONE }
     }
 
     /// The child for an object's key, or none. Where arrays are open, each dot in the key is a step.
@@ -242,13 +253,16 @@ impl Columns {
         self.by_step.make_room(1, room)?;
         self.make_room_for_change(name.len(), room)?;
         let above = parent.some().map(|parent| &self[parent]);
-        let is_loose = matches!(step, Step::Open | Step::Root(Source::Body)) || above.is_some_and(|node| node.is_loose);
+        let source = match (step, above) {
+            (Step::Root(source), _) => source,
+            (_, above) => above.expect("only a root has no parent").source,
+        };
+        let is_loose = step == Step::Open || source.is_loose() || above.is_some_and(|node| node.is_loose);
         let is_many = is_loose || step == Step::Each || above.is_some_and(|node| node.is_many);
-        let is_in_body = above.map_or(matches!(step, Step::Root(Source::Body | Source::Event)), |node| node.is_in_body);
         let filed_under = table_key(parent, step, key);
         let twin = self.by_step.get(filed_under).unwrap_or(Column::NONE);
         let (name, key_bytes) = (name.into(), key.into());
-        let node = Node { parent, step, name, key: key_bytes, is_many, is_loose, is_in_body, twin, ..Node::default() };
+        let node = Node { parent, step, name, key: key_bytes, is_many, is_loose, source, twin, ..Node::default() };
         self.derived += usize::from(node.is_derived());
 
         let mut first = *self.list_of(parent, step);
@@ -283,6 +297,8 @@ impl Columns {
             Step::Each => node.each = child.unwrap_or_default(),
             Step::Open => node.open = child.unwrap_or_default(),
             Step::Whole => node.whole = child.unwrap_or_default(),
+            Step::Sent => node.sent = child.unwrap_or_default(),
+            Step::Brackets => node.brackets = child.unwrap_or_default(),
             Step::Root(_) | Step::Cast(_) => {}
         }
     }

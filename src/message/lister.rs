@@ -43,7 +43,7 @@ pub fn list<'a>(columns: &Columns, message: &'a dyn Message, frame: &'a mut Fram
     let [of_headers, of_body] = &mut documents;
     let (mut in_headers, mut in_body) = (Source::Headers.bit() | Source::AnyHeader.bit(), Source::Body.bit());
     let body = message.body();
-    *(if body.is_some() { &mut in_body } else { &mut in_headers }) |= Source::Event.bit();
+    *(if body.is_some() { &mut in_body } else { &mut in_headers }) |= Source::Event.bit() | Source::LooseEvent.bit();
     let roots = |sources: u32| {
         Source::ALL.into_iter().filter(move |source| sources & source.bit() != 0).map(|source| columns.root(source))
     };

@@ -5,7 +5,7 @@ use crate::collections::Id;
 use crate::input::Step;
 use crate::json::{Data, Json};
 use crate::number::Number;
-use crate::row::{Cell, tag};
+use crate::row::{Cell, bracket, tag};
 use crate::text::{Text, push_wtf8};
 
 /// With more columns than this under an object, it is quicker to go through the object's keys.
@@ -26,10 +26,19 @@ pub trait Holder: Copy {
     fn members(self, column_of: &dyn Fn(&[u8]) -> Column, found: &mut Vec<(Column, Self)>);
 }
 
+/// An object or an array that is being walked, where brackets are listed.
+struct Container {
+    /// How many values outside it are still to be walked.
+    waiting: usize,
+    is_object: bool,
+    /// The column for its end, if it is an item.
+    end: Option<Column>,
+}
+
 /// Adds to `frame` a cell for `value` if its column is listed, and then for all that the columns below lead to.
 pub fn walk<H: Holder>(columns: &Columns, column: Column, value: H, frame: &mut Frame) {
     // The next is the last, so that all of an item is listed before the one after it.
-    let mut pending = Vec::new();
+    let (mut pending, mut containers) = (Vec::new(), Vec::<Container>::new());
     let mut next = column.some().map(|column| (column, value));
     while let Some((column, value)) = next {
         let node = &columns[column];
@@ -37,16 +46,31 @@ pub fn walk<H: Holder>(columns: &Columns, column: Column, value: H, frame: &mut 
             let cell = value.cell(node.reach, &mut frame.text);
             frame.cells.extend((!node.is_loose || cell.is_scalar()).then_some(Cell { column: column.raw(), ..cell }));
         }
-        pending.extend([node.open, node.whole].into_iter().filter_map(Id::some).map(|same| (same, value)));
+        let waiting = pending.len();
+        pending.extend([node.open, node.whole, node.sent].into_iter().filter_map(Id::some).map(|same| (same, value)));
         if node.member_count > 0 {
             add_members(columns, column, value, &mut pending);
         }
+        let is_object = pending.len() > waiting;
         let each = if node.is_loose || node.step == Step::Whole { column } else { node.each };
         if each != Column::NONE || node.index_count > 0 {
             for (index, item) in value.array_items().unwrap_or_default().into_iter().enumerate().rev() {
                 let indexed = (node.index_count > 0).then(|| columns.child(column, Step::Index(index as u32), &[]));
                 pending.extend(indexed.into_iter().chain([each]).filter_map(Id::some).map(|column| (column, item)));
             }
+        }
+        if let Some(brackets) = columns.brackets_for(node).some().filter(|_| pending.len() > waiting) {
+            let is_item = containers.last().is_some_and(|outer| !outer.is_object);
+            let mut list = |tag| frame.cells.push(Cell { column: brackets.raw(), ..Cell::of(tag) });
+            match (is_object, is_item) {
+                (true, true) => list(bracket::ITEM),
+                (false, false) => list(bracket::ARRAY),
+                _ => {}
+            }
+            containers.push(Container { waiting, is_object, end: (is_object && is_item).then_some(brackets) });
+        }
+        while let Some(Container { end, .. }) = containers.pop_if(|inner| inner.waiting == pending.len()) {
+            frame.cells.extend(end.map(|brackets| Cell { column: brackets.raw(), ..Cell::of(bracket::END) }));
         }
         next = pending.pop();
     }

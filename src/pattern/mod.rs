@@ -4,6 +4,7 @@
 //! the text, the last to its end, and each one between takes its leftmost place after the one before, which
 //! leaves the most room for the rest. `steps` turns a pattern into those moves and `search` finds a segment.
 
+pub mod cased;
 mod search;
 pub mod steps;
 
@@ -14,7 +15,7 @@ pub const ONE: u32 = 0x11_0000;
 /// In a pattern: any run of code points.
 pub const RUN: u32 = 0x11_0001;
 
-/// Code points, [`ONE`] and [`RUN`], matched against a whole string.
+/// Code points, [`ONE`], [`RUN`] and [`cased`] letters, matched against a whole string.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pattern(pub Vec<u32>);
 
@@ -63,6 +64,16 @@ impl Pattern {
         Self(pieces)
     }
 
+    /// Matches just this text.
+    pub fn literal(text: &[u16]) -> Self {
+        Self(code_points(text).collect())
+    }
+
+    /// The same, with each letter standing for its own lower-case and upper-case forms. It must have at most one run.
+    pub fn in_either_case(self) -> Self {
+        Self(self.0.into_iter().map(cased::either).collect())
+    }
+
     /// The same, with the text between its wildcards in lower case.
     pub fn in_lower_case(self) -> Self {
         let mut pieces = Vec::with_capacity(self.0.len());
@@ -74,21 +85,25 @@ impl Pattern {
         Self(pieces)
     }
 
-    /// The text that every match starts with.
+    /// The text that every match starts with, but for the case of ASCII letters.
     pub fn prefix(&self) -> Text {
-        from_code_points(self.0.split(|&piece| piece >= ONE).next().unwrap_or_default())
+        from_code_points(&self.0.iter().copied().map_while(cased::as_plain).collect::<Vec<_>>())
     }
 
-    /// The text that every match ends with.
+    /// Likewise the text that every match ends with.
     pub fn suffix(&self) -> Text {
-        from_code_points(self.0.rsplit(|&piece| piece >= ONE).next().unwrap_or_default())
+        let mut points: Vec<u32> = self.0.iter().rev().copied().map_while(cased::as_plain).collect();
+        points.reverse();
+        from_code_points(&points)
     }
 
     /// How many leading units of a string decide the match, unless all of them may.
     pub fn reach(&self) -> Option<usize> {
         let mut segments = self.0.split(|&piece| piece == RUN);
         let head = segments.next()?;
-        let units: usize = head.iter().map(|&piece| if piece > 0xffff { 2 } else { 1 }).sum();
+        let most_units =
+            |piece| if cased::letter(piece).is_some() { cased::LONGEST } else { 1 + usize::from(piece > 0xffff) };
+        let units: usize = head.iter().copied().map(most_units).sum();
         // One unit more shows whether the string, or a surrogate pair, goes on.
         let looks_on = head.len() == self.0.len() || head.last().is_some_and(|&piece| is_surrogate(piece));
         segments.all(<[u32]>::is_empty).then_some(units + usize::from(looks_on))

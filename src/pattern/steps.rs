@@ -2,7 +2,7 @@
 //!
 //! A step is a word for its kind, a word for its length, and that many words of data.
 
-use super::{ONE, Pattern, RUN, search};
+use super::{ONE, Pattern, RUN, cased, search};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::text::{excerpt, from_code_points, is_surrogate, split_first, split_last};
 
@@ -74,7 +74,8 @@ pub fn describe(mut steps: &[u32]) -> String {
             FIND_MASKED => ("has a masked run", Vec::new()),
             _ => ("and no more", Vec::new()),
         };
-        let shown: Vec<u32> = points.into_iter().map(|piece| if piece == ONE { '_'.into() } else { piece }).collect();
+        let show = |piece| if piece == ONE { '_'.into() } else { cased::letter(piece).map_or(piece, u32::from) };
+        let shown: Vec<u32> = points.into_iter().map(show).collect();
         words += &match shown.is_empty() {
             true => format!(" {verb}"),
             false => format!(" {verb} '{}'", excerpt(&from_code_points(&shown))),
@@ -92,14 +93,19 @@ fn next_step<'a>(steps: &mut &'a [u32]) -> Option<(u32, &'a [u32])> {
 }
 
 fn run(mut steps: &[u32], mut text: &[u16]) -> Option<()> {
-    let take = |piece: u32, (point, rest)| (piece == point || piece == ONE).then_some(rest);
     while let Some((kind, data)) = next_step(&mut steps) {
         text = match kind {
             HEAD => {
                 let (data, text) = skip_equal(data, text);
-                data.iter().try_fold(text, |text, &piece| take(piece, split_first(text)?))?
+                data.iter().try_fold(text, |text, &piece| match split_first(text)? {
+                    (point, rest) if piece == point || piece == ONE => Some(rest),
+                    _ => cased::strip(cased::letter(piece)?, text, <[u16]>::strip_prefix),
+                })?
             }
-            TAIL => data.iter().rev().try_fold(text, |text, &piece| take(piece, split_last(text)?))?,
+            TAIL => data.iter().rev().try_fold(text, |text, &piece| match split_last(text)? {
+                (point, rest) if piece == point || piece == ONE => Some(rest),
+                _ => cased::strip(cased::letter(piece)?, text, <[u16]>::strip_suffix),
+            })?,
             FIND_LITERAL => search::after_literal(data, text)?,
             FIND_MASKED => search::after_masked(data, text)?,
             _ => text.is_empty().then_some(text)?,

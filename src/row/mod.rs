@@ -46,6 +46,21 @@ pub mod tag {
     pub const UNREADABLE: u32 = 15;
 }
 
+/// The tags of the cells that show which values of a loose source lie in one item. They are listed for the objects
+/// in an array that is a member. Arrays directly in that array count as part of it, and its scalars are in no item.
+///
+/// ```text
+/// {"d": [{"a": 1}, 2, [{"a": 3}]]}      ARRAY  ITEM 1 END  2  ITEM 3 END
+/// ```
+pub mod bracket {
+    /// An array starts.
+    pub const ARRAY: u32 = super::tag::TRUE;
+    /// An item starts, of the array that started last at its depth.
+    pub const ITEM: u32 = super::tag::FALSE;
+    /// That item ends.
+    pub const END: u32 = super::tag::NULL;
+}
+
 /// One value in memory.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]

@@ -45,6 +45,7 @@ impl Scope<'_> {
     pub fn unlimited(self) -> Self {
         Self { steps: None, ..self }
     }
+
     /// Takes some steps, and gives whether there were that many.
     #[inline(always)]
     pub fn spend(&self, cost: usize) -> bool {

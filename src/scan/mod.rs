@@ -20,7 +20,7 @@ use crate::collections::{Buffer, Id};
 use crate::input::{Source, Step};
 use crate::message::{Column, Columns, Document, Node, Refusal};
 use crate::room::{Fits, Room};
-use crate::row::{Cell, tag};
+use crate::row::{Cell, bracket, tag};
 use crate::text::Text;
 use error::Fault;
 use repeats::Repeats;
@@ -71,8 +71,10 @@ struct Again {
 struct Task<'a> {
     text: &'a [u8],
     columns: &'a Columns,
-    /// The columns that start at the outermost value: those of the headers, the event and the body.
-    roots: [Column; 3],
+    /// The columns that start at the outermost value: those of the headers and the event, and then the loose ones.
+    roots: [Column; 4],
+    /// Whether any of those has its [brackets](bracket) listed.
+    has_brackets: bool,
 }
 
 impl Scanner {
@@ -89,8 +91,14 @@ impl Scanner {
             self.list(any_header, Cell::boolean(true), room)?;
         }
         let root = |source| columns.root_among(source, sources);
-        let task =
-            Task { text: bytes, columns, roots: [root(Source::Headers), root(Source::Event), root(Source::Body)] };
+        let (body, loose_event) = (root(Source::Body), root(Source::LooseEvent));
+        let wants_brackets = |root: Column| root != Column::NONE && columns[root].brackets != Column::NONE;
+        let task = Task {
+            text: bytes,
+            columns,
+            roots: [root(Source::Headers), root(Source::Event), body, loose_event],
+            has_brackets: wants_brackets(body) || wants_brackets(loose_event),
+        };
         let (first_cell, mut is_careful) = (self.cells.count(), false);
         loop {
             self.repeats.start(is_careful, columns, room)?;
@@ -111,6 +119,11 @@ impl Scanner {
         self.again.truncate(0);
         let mut container = Container { count: 1, ..Container::default() };
         let mut column = task.first_column(byte_at(bytes, at));
+        if let (b'[', [.., body, loose_event]) = (byte_at(bytes, at), task.roots)
+            && body != Column::NONE
+        {
+            self.scan_again(loose_event, at, room)?;
+        }
         // The container's node, where that alone says which keys have a column.
         let mut holder = None;
         loop {
@@ -123,6 +136,9 @@ impl Scanner {
                 }
                 at = end;
             } else if column != Column::NONE && self.enters(columns, column, at, byte, room)? {
+                if task.has_brackets && (byte == b'{') == (container.closer == b']') {
+                    self.bracket(columns, column, if byte == b'{' { bracket::ITEM } else { bracket::ARRAY }, room)?;
+                }
                 self.outer.push(container, room)?;
                 container = self.opened(&columns[column], column, byte + 2);
                 if self.outer.count() == 1 && byte == b'{' && task.has_several_roots() {
@@ -149,6 +165,9 @@ impl Scanner {
                 } else if byte == container.closer {
                     self.close(container);
                     container = self.outer.pop().unwrap_or_default();
+                    if task.has_brackets && byte == b'}' && container.closer == b']' {
+                        self.bracket(columns, container.column, bracket::END, room)?;
+                    }
                     holder = container.column.some().map(|column| &columns[column]);
                     at += 1;
                     continue;
@@ -197,7 +216,7 @@ impl Scanner {
         value: usize,
         room: &mut dyn Room,
     ) -> Fits<Column> {
-        let Task { text, columns, roots } = *task;
+        let Task { text, columns, roots, .. } = *task;
         let key = self.key.unescape(text, key, room)?;
         if object != Column::NONE {
             return Ok(columns.member(object, key));
@@ -236,6 +255,20 @@ impl Scanner {
         if column == Column::NONE { Ok(()) } else { self.put_off(column, at, room) }
     }
 
+    /// For the columns that have the same value as this node.
+    #[inline(always)]
+    fn scan_for_twins(&mut self, node: &Node, at: usize, room: &mut dyn Room) -> Fits {
+        self.scan_again(node.open, at, room)?;
+        self.scan_again(node.whole, at, room)?;
+        self.scan_again(node.sent, at, room)
+    }
+
+    /// Lists a bracket of an array at this column, if it is one that has them. A loose array's items have its column.
+    #[inline(never)]
+    fn bracket(&mut self, columns: &Columns, array: Column, tag: u32, room: &mut dyn Room) -> Fits {
+        columns.brackets_for(&columns[array]).some().map_or(Ok(()), |column| self.list(column, Cell::of(tag), room))
+    }
+
     #[inline(never)]
     fn put_off(&mut self, column: Column, at: usize, room: &mut dyn Room) -> Fits {
         self.again.push(Again { column, at, depth: self.outer.count() }, room)
@@ -258,8 +291,7 @@ impl Scanner {
         room: &mut dyn Room,
     ) -> Fits {
         let node = &task.columns[column];
-        self.scan_again(node.open, range.start, room)?;
-        self.scan_again(node.whole, range.start, room)?;
+        self.scan_for_twins(node, range.start, room)?;
         if node.is_listed {
             let cell = decode::scalar(task.text, range, is_plain, node.reach, &mut self.text, room)?;
             self.list(column, cell, room)?;
@@ -271,8 +303,7 @@ impl Scanner {
     #[inline(always)]
     fn enters(&mut self, columns: &Columns, column: Column, at: usize, bracket: u8, room: &mut dyn Room) -> Fits<bool> {
         let node = &columns[column];
-        self.scan_again(node.open, at, room)?;
-        self.scan_again(node.whole, at, room)?;
+        self.scan_for_twins(node, at, room)?;
         if node.is_listed && !node.is_loose {
             self.list(column, if bracket == b'{' { Cell::of(tag::OTHER) } else { Cell::array(0) }, room)?;
         }
@@ -305,19 +336,21 @@ impl Scanner {
 }
 
 impl Task<'_> {
-    /// A column for the outermost value, which starts with `byte`. Only SNS looks into anything but an object.
+    /// A column for the outermost value, which starts with `byte`. Only loose ones look into anything but an object.
     #[inline(always)]
     fn first_column(&self, byte: u8) -> Column {
         match self.roots {
             [headers, ..] if byte == b'{' && headers != Column::NONE => headers,
-            [_, event, _] if byte == b'{' && event != Column::NONE => event,
-            [.., body] => body,
+            [_, event, ..] if byte == b'{' && event != Column::NONE => event,
+            [.., body, _] if body != Column::NONE => body,
+            [.., loose_event] => loose_event,
         }
     }
 
     #[inline(always)]
     fn has_several_roots(&self) -> bool {
-        let [headers, event, body] = self.roots;
-        u8::from(headers != Column::NONE) + u8::from(event != Column::NONE) + u8::from(body != Column::NONE) > 1
+        let [a, b, c, d] = self.roots;
+        let count = |root: Column| u8::from(root != Column::NONE);
+        count(a) + count(b) + count(c) + count(d) > 1
     }
 }

@@ -8,6 +8,7 @@ use crate::ir::Array;
 use crate::ir::{Clause, Kind, Relation, Test};
 use crate::json::{Data, Json, Member};
 use crate::message::array_key;
+use crate::number::Number;
 use crate::text::{excerpt, is_word, is_word_in_any_case, utf16};
 use crate::typos::{meant, resembles};
 
@@ -18,15 +19,18 @@ pub static SYNTAX: Syntax = Syntax {
     kind: "amqp",
     takes_coerce: false,
     takes_scope: false,
+    takes_topic: false,
     parse,
     label: |_| "AMQP ",
     quotes: Quotes::Json,
     wildcard_help: "a binding knows no wildcards: make one for each value",
     why_never: Some("it needs any one test to pass, and has none"),
+    why_absent_passes: None,
 };
 
 fn parse(reader: &mut Reader, span: Span, _: &Options) -> Result<Clause> {
     let binding = reader.object(span, "binding")?;
+    binding.check_keys("binding")?;
     let Reader { inputs, warnings, .. } = reader;
     let mode = binding.get("x-match");
     let is = |word| mode.is_some_and(|mode| mode.is(word));
@@ -93,10 +97,40 @@ fn holds_table(value: &Json) -> bool {
     matches!(value.data, Data::Object(_)) || value.items().iter().any(holds_table)
 }
 
+/// Replaces each of amqplib's typed values, `{"!": type, "value": …}`, with what the broker compares.
+fn untyped(json: &Json) -> Json {
+    let data = match (json.get("!"), json.get("value"), &json.data) {
+        (Some(kind), Some(value), _) => match (value.as_number(), value.get("places"), value.get("digits")) {
+            (Some(seconds), ..) if kind.is("timestamp") => Data::Number(Number::Double(seconds.to_double() * 1000.0)),
+            (_, Some(places), Some(digits)) if kind.is("decimal") => {
+                decimal(places, digits).unwrap_or(json.data.clone())
+            }
+            // The broker has it as 32 bits.
+            (Some(number), ..) if kind.is("float") => Data::Number(Number::Double((number.to_double() as f32).into())),
+            _ => untyped(value).data,
+        },
+        (.., Data::Array(items)) => Data::Array(items.iter().map(untyped).collect()),
+        _ => json.data.clone(),
+    };
+    Json { data, span: json.span }
+}
+
+fn decimal(places: &Json, digits: &Json) -> Option<Data> {
+    Number::parse(&utf16(&format!("{}e-{}", digits.as_number()?, places.as_number()?))).map(Data::Number)
+}
+
+fn holds_lost_bytes(value: &Json) -> bool {
+    value.as_text().is_some_and(|text| text.contains(&0xfffd)) || value.items().iter().any(holds_lost_bytes)
+}
+
 fn test(Member { key, key_span, value }: &Member, inputs: &mut Inputs, warnings: &mut Warnings) -> Clause {
-    let span = key_span.to(value.span);
+    let (span, value) = (key_span.to(value.span), &untyped(value));
+    if holds_lost_bytes(value) {
+        let message = format!("`{}` holds U+FFFD, which stands for any bytes that are not UTF-8", excerpt(key));
+        warnings.add("not-text", span, &message, "bind on text, such as the bytes in hexadecimal");
+    }
     let is_array = matches!(value.data, Data::Array(_));
-    let input = inputs.intern(Field::header(key.clone()).cast(is_array.then_some(Cast::ArrayKey)));
+    let input = inputs.intern(Field::sent(key.clone()).cast(is_array.then_some(Cast::ArrayKey)));
     let kind = match value.as_constant() {
         _ if holds_table(value) => {
             let message = format!("`{}` can never match, since no header holds an object", excerpt(key));

@@ -4,8 +4,12 @@
 //! among them. No later stage asks which syntax a condition came from.
 
 pub mod amqp;
+mod aws;
+pub mod eventbridge;
 pub mod jms;
+pub mod pubsub;
 pub mod sns;
+pub mod topic;
 
 use crate::definition::{Aids, Leaf, Options};
 use crate::diagnostic::{Diagnostic, Result, Span, Warnings};
@@ -15,7 +19,15 @@ use crate::json::{self, Data, Json};
 use crate::limits::Limits;
 use crate::text::{Text, is_word};
 
-static SYNTAXES: [&Syntax; 4] = [&jms::SYNTAX, &jms::NESTED_SYNTAX, &sns::SYNTAX, &amqp::SYNTAX];
+static SYNTAXES: [&Syntax; 7] = [
+    &jms::SYNTAX,
+    &jms::NESTED_SYNTAX,
+    &sns::SYNTAX,
+    &amqp::SYNTAX,
+    &eventbridge::SYNTAX,
+    &pubsub::SYNTAX,
+    &topic::SYNTAX,
+];
 
 /// One language.
 pub struct Syntax {
@@ -25,6 +37,8 @@ pub struct Syntax {
     pub takes_coerce: bool,
     /// Whether it needs a scope.
     pub takes_scope: bool,
+    /// Whether it needs a protocol and a header.
+    pub takes_topic: bool,
     /// Reads one span of the source.
     pub parse: fn(&mut Reader, Span, &Options) -> Result<Clause>,
     /// What stands before its source in that of a join.
@@ -35,6 +49,8 @@ pub struct Syntax {
     pub wildcard_help: &'static str,
     /// Why it can be FALSE for every message, if there is just one way.
     pub why_never: Option<&'static str>,
+    /// What to say when a negated test passes for want of a value, if that surprises people.
+    pub why_absent_passes: Option<&'static str>,
 }
 
 /// How a syntax spells names and strings.
@@ -116,7 +132,6 @@ impl Reader<'_> {
             error.code = if error.code == "limit" { error.code } else { code };
             error
         })?;
-        json.check_keys(code)?;
         match json.data {
             Data::Object(_) => Ok(json),
             _ => Err(Diagnostic::new(code, json.span, &format!("a {code} must be an object"), "write `{\"name\": …}`")),

@@ -6,6 +6,8 @@ use crate::ir::Relation;
 use crate::number::{Number, ordered_bits};
 use crate::pattern;
 use crate::row::{Cell, Row, Scalar, Truth, tag};
+use crate::text::is_same;
+use crate::topic::Protocol;
 
 /// The result of any test on `cell`.
 #[inline(always)]
@@ -15,7 +17,7 @@ pub fn apply(program: &[u32], test: Instruction, row: &Row, cell: Cell) -> Truth
     } else if test.is(Op::Like) && cell.tag == tag::TEXT {
         pattern::steps::matches(words(program, test.a, test.b), row.text_of(cell))
     } else if test.is(Op::Text) && cell.tag == tag::TEXT {
-        by_relation(test, same_text(row.text_of(cell), text(program, test.b)))
+        by_relation(test, is_same(row.text_of(cell), text(program, test.b)))
     } else if test.is(Op::Text) && cell.tag == tag::SYMBOL {
         by_relation(test, cell.bits as u32 == test.a)
     } else if test.is(Op::IsNull) && cell.tag == tag::NO_BODY {
@@ -52,7 +54,8 @@ pub fn apply_to_value(program: &[u32], test: Instruction, row: &Row, value: Scal
         }
         (Op::Cidr, Scalar::Text(address)) => Some(cidr::contains(words(program, test.a, test.b), address)),
         (Op::InNumbers, Scalar::Number(number)) => Some(has_number(program, test, number)),
-        (Op::InTexts | Op::InNumbers, _) | (_, Scalar::Absent | Scalar::Null) => None,
+        (Op::Topic, Scalar::Text(topic)) => Some(Protocol::from_number(test.a).matches(text(program, test.b), topic)),
+        (Op::InTexts | Op::InNumbers | Op::Topic, _) | (_, Scalar::Absent | Scalar::Null) => None,
         _ => Some(false),
     }
 }
@@ -63,21 +66,6 @@ fn compare(value: f64, test: Instruction) -> bool {
     let constant = f64::from_bits(test.bits());
     let ordered = u32::from(value < constant) | u32::from(value == constant) << 1 | u32::from(value > constant) << 2;
     (ordered | u32::from(ordered == 0) << 3) & test.outcomes() != 0
-}
-
-/// A loop, since header values are short and `==` would call `memcmp`.
-#[inline(always)]
-fn same_text(a: &[u16], b: &[u16]) -> bool {
-    if a.len() != b.len() {
-        return false;
-    }
-    let (mut a, mut b) = (a, b);
-    while let ([x, more_a @ ..], [y, more_b @ ..]) = (a, b)
-        && x == y
-    {
-        (a, b) = (more_a, more_b);
-    }
-    a.is_empty()
 }
 
 fn has_number(program: &[u32], test: Instruction, number: Number) -> bool {

@@ -9,6 +9,7 @@ mod input_test;
 mod quantifier;
 pub mod sprint;
 mod stack;
+mod together;
 
 use crate::bytecode::{ACCEPT, Instruction, PUSH, entry};
 use crate::row::{Row, Truth};

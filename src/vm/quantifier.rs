@@ -1,6 +1,6 @@
 //! The instructions that go through the values of an input, or the items of an array.
 
-use super::resume;
+use super::{resume, together};
 use crate::bytecode::{Instruction, Op, WIDTH};
 use crate::row::{Cell, Row, Scope, Truth, tag};
 
@@ -12,6 +12,8 @@ const UNITS_FOR_A_STEP: usize = 8;
 pub fn holds(program: &[u32], row: &Row, quantifier: Instruction, at: u32, unknown_helps: bool) -> bool {
     if quantifier.is(Op::Some) {
         return some_value(program, row, quantifier, at + WIDTH).unwrap_or(unknown_helps);
+    } else if quantifier.is(Op::Together) {
+        return together::holds(program, row, quantifier, at, unknown_helps);
     }
     if row.cell_at(quantifier.b, quantifier.level()).tag != tag::ARRAY {
         return unknown_helps;
@@ -49,8 +51,12 @@ fn some_value(program: &[u32], row: &Row, some: Instruction, at: u32) -> Truth {
     if row.cell(some.input).tag == tag::NO_BODY || row.unreadable & some.sources() != 0 {
         return (some.sources() == 0).then_some(false);
     }
-    let accepts = |value| resume(program, &Row { cells: std::slice::from_ref(value), ..*row }, at, false);
-    Some(row.values(some.input).iter().any(accepts))
+    Some(accepts_one(program, row, at, row.values(some.input)))
+}
+
+/// Whether the code at `at` accepts one of these values.
+pub fn accepts_one(program: &[u32], row: &Row, at: u32, values: &[Cell]) -> bool {
+    values.iter().any(|value| resume(program, &Row { cells: std::slice::from_ref(value), ..*row }, at, false))
 }
 
 /// The value of an instruction's input, wherever the instruction stands.

@@ -65,7 +65,7 @@ impl<'a> Linter<'a> {
                 match field.source {
                     _ if found.is_full() => return,
                     Source::Headers if seen.insert(code_of(&field.prefix(1))) => self.about_name(site, found),
-                    Source::Body | Source::Event if seen.insert(code_of(field)) => {
+                    source if source.is_in_body() && seen.insert(code_of(field)) => {
                         self.about_path(site, &mut seen, found)
                     }
                     _ => {}
@@ -174,7 +174,7 @@ impl<'a> Linter<'a> {
                 let domain = self.of_headers?.headers.named.get(field.name())?;
                 Allowed::new(vec![domain], field.opens_arrays(), &mut Meter::new(u64::MAX))
             }
-            Source::Body | Source::Event => {
+            source if source.is_in_body() => {
                 let (event, path) = (self.of_events?.event.as_ref()?, paths::by_keys(field).path);
                 match paths::follow(event, &path, field.opens_arrays(), &mut self.meter) {
                     Route::Arrives(domains) => Allowed::new(domains, field.opens_arrays(), &mut self.meter),

@@ -18,7 +18,7 @@ pub enum Route<'a> {
 /// A policy's dotted path as one segment for each key.
 pub fn by_keys(field: &Field) -> Field {
     let keys = field.name().split(|&unit| unit == u16::from(b'.')).map(|key| Segment::Member(key.to_vec()));
-    if field.source == Source::Body { Field { source: Source::Event, path: keys.collect() } } else { field.clone() }
+    if field.source.is_loose() { Field { source: Source::Event, path: keys.collect() } } else { field.clone() }
 }
 
 /// With `opens_arrays`, an array on the way stands for its items.

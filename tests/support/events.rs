@@ -25,6 +25,8 @@ impl Probes {
             Selector::jms("a >= b OR \"a.b\" = 0.1"),
             Selector::sns(r#"{"a": [1, {"prefix": "x"}], "c": [{"exists": false}]}"#),
             Selector::sns_body(r#"{"a": {"b": [{"numeric": [">", 0]}, {"anything-but": ["a"]}]}}"#),
+            Selector::event_pattern(r#"{"a": {"a": [1, {"exists": false}], "b": [{"anything-but": 0}]}}"#),
+            Selector::event_pattern(r#"{"a.b": [{"exists": true}], "a.a": {"$or": [{"a": ["a"]}, {"b": [1]}]}}"#),
             Selector::amqp(r#"{"x-match": "any", "a": true, "b": ["a"], "c": null}"#),
         ];
         Self::new(selectors.into_iter().map(Result::unwrap).collect())

@@ -1,10 +1,12 @@
-//! The rules of the three syntaxes as a plain walk over the IR. It uses none of the crate's logic.
+//! The rules of the syntaxes as a plain walk over the IR. It uses none of the crate's logic.
 
+use message_selector::Protocol;
 use message_selector::internals::cidr::Block;
 use message_selector::internals::collections::Id;
 use message_selector::internals::ir::{Clause, Constant, Expr, Kind, Relation, Test};
 use message_selector::internals::number::{Arithmetic, Number};
-use message_selector::internals::pattern::{ONE, RUN};
+use message_selector::internals::pattern::{ONE, RUN, cased};
+use message_selector::internals::topic::TopicPattern;
 use std::net::IpAddr;
 
 const FLAT: &str = "this model has no items; pkg-tests/events has one that does";
@@ -36,6 +38,7 @@ pub fn truth(clause: &Clause, inputs: &[Header]) -> Option<bool> {
         Kind::Test(input, test) => apply(test, &inputs[input.index()]),
         Kind::TestOf(operand, test) => apply(test, &value(operand, inputs)),
         Kind::Quantified(_) => panic!("{FLAT}"),
+        Kind::Together(together) => truth(&together.body, inputs),
         Kind::Compare(relation, sides) => compare(*relation, &value(&sides[0], inputs), &value(&sides[1], inputs)),
         Kind::Converting(relation, sides) => {
             let (left, right) = (value(&sides[0], inputs), value(&sides[1], inputs));
@@ -85,6 +88,31 @@ fn in_block(Block([family, fixed, words @ ..]): &Block, text: &[u16]) -> bool {
     octets.len() * 8 == *family as usize && (0..*fixed as usize).all(same)
 }
 
+fn is_topic(TopicPattern { protocol, text: pattern }: &TopicPattern, topic: &[u16]) -> bool {
+    let [separator, one, many] = match protocol {
+        Protocol::Amqp => *b".*#",
+        Protocol::Mqtt => *b"/+#",
+        _ => *b".*>",
+    }
+    .map(u16::from);
+    let words: Vec<&[u16]> = topic.split(|&unit| unit == separator).filter(|_| !topic.is_empty()).collect();
+    let is_hidden = topic.first() == Some(&0x24) && [one, many].contains(&pattern[0]);
+    let is_nats = *protocol == Protocol::Nats;
+    if *protocol == Protocol::Mqtt && (topic.is_empty() || is_hidden) || is_nats && words.contains(&&[][..]) {
+        return false;
+    }
+    // Whether the pattern so far takes just this many words.
+    let mut takes: Vec<bool> = (0..=words.len()).map(|count| count == 0).collect();
+    for wanted in pattern.split(|&unit| unit == separator) {
+        let next = |count: usize| match wanted == [many] {
+            true => takes[..count + usize::from(!is_nats)].contains(&true),
+            false => count > 0 && takes[count - 1] && (wanted == [one] || wanted == words[count - 1]),
+        };
+        takes = (0..=words.len()).map(next).collect();
+    }
+    takes[words.len()]
+}
+
 fn apply(test: &Test, header: &Header) -> Option<bool> {
     match (test, header) {
         (Test::IsNull, _) => Some(matches!(header, Header::Absent | Header::Null)),
@@ -94,7 +122,8 @@ fn apply(test: &Test, header: &Header) -> Option<bool> {
         (Test::InNumbers(items), Header::Is(Constant::Number(_))) => {
             Some(items.iter().any(|&item| compare(Relation::Equal, header, &number(item)) == Some(true)))
         }
-        (Test::InTexts(_) | Test::InNumbers(_), _) => None,
+        (Test::Topic(pattern), Header::Is(Constant::Text(text))) => Some(is_topic(pattern, text)),
+        (Test::InTexts(_) | Test::InNumbers(_) | Test::Topic(_), _) => None,
         (Test::Like(pattern), Header::Is(Constant::Text(text))) => Some(like(&pattern.0, text)),
         (Test::Cidr(block), Header::Is(Constant::Text(text))) => Some(in_block(block, text)),
         (Test::SameArray(array), Header::Is(Constant::Text(key))) => Some(*key == array.key),
@@ -185,6 +214,12 @@ pub fn like(pattern: &[u32], text: &[u16]) -> bool {
         let least = takes.iter().position(|&can| can).unwrap_or(usize::MAX);
         let with_piece = |count: usize| match piece {
             RUN => count >= least,
+            _ if piece > RUN => {
+                let letter = cased::letter(piece).expect("nothing else is above a run");
+                let forms: [Vec<u32>; 2] =
+                    [letter.to_lowercase().map(u32::from).collect(), letter.to_uppercase().map(u32::from).collect()];
+                forms.iter().any(|form| points[..count].ends_with(form) && takes[count - form.len()])
+            }
             _ => count > 0 && takes[count - 1] && (piece == ONE || piece == points[count - 1]),
         };
         takes = (0..=points.len()).map(with_piece).collect();

@@ -67,13 +67,15 @@ pub fn check(
     definitions: Vec<JsValue>,
     schema: JsValue,
     event_schema: JsValue,
+    within: JsValue,
     required: JsValue,
     max_steps: Option<f64>,
     max_findings: Option<f64>,
 ) -> Answer {
     let (selectors, schemas) =
         (parse_all(definitions, true)?, [read_schema(schema, false)?, read_schema(event_schema, true)?]);
-    let settings = settings(&schemas, max_steps, max_findings);
+    let within = parse_if_given(within)?;
+    let settings = settings(&schemas, max_steps, max_findings).within(within.as_ref());
     let Checked { ok, names, coverage, exclusivity, unreachable, undecided, warnings } =
         analysis::check(&selectors, &from_js::<Vec<Property>>(required), &settings).map_err(refusal)?;
     let positions = |selectors: Vec<SelectorId>| selectors.into_iter().map(Id::raw).collect();
@@ -95,12 +97,14 @@ pub fn compare(
     after: JsValue,
     schema: JsValue,
     event_schema: JsValue,
+    within: JsValue,
     max_steps: Option<f64>,
 ) -> Answer {
+    let within = parse_if_given(within)?;
     let selectors = [parse_again(before, true)?, parse_again(after, true)?];
     let schemas = [read_schema(schema, false)?, read_schema(event_schema, true)?];
     let Compared { relation, lost, gained, warnings } =
-        analysis::compare(&selectors, &settings(&schemas, max_steps, None)).map_err(refusal)?;
+        analysis::compare(&selectors, &settings(&schemas, max_steps, None).within(within.as_ref())).map_err(refusal)?;
     let position = |side| u32::from(side == Side::After);
     Ok(to_js(&Comparison {
         relation: relation_name(&relation),
@@ -122,6 +126,10 @@ pub fn infer_schema(definitions: Vec<JsValue>, is_of_events: bool) -> Answer {
     let (selectors, source) =
         (parse_all(definitions, false)?, if is_of_events { Source::Event } else { Source::Headers });
     Ok(to_js(&analysis::infer(selectors.iter().map(|parsed| &parsed.condition), source, Strings::Utf16)))
+}
+
+fn parse_if_given(definition: JsValue) -> Answer<Option<Parsed>> {
+    (!definition.is_undefined()).then(|| parse_again(definition, false)).transpose()
 }
 
 fn parse_all(definitions: Vec<JsValue>, lint: bool) -> Answer<Vec<Parsed>> {

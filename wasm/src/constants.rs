@@ -8,7 +8,7 @@ use message_selector::internals::input::{Source, Step};
 use message_selector::internals::message::survey::{SURVEY_CELLS, SURVEY_REACH};
 use message_selector::internals::message::{MOST_KEY_ITEMS, WHOLE};
 use message_selector::internals::queue::machine::{DEFAULT_PRIORITY, Failure, Outcome, State};
-use message_selector::internals::row::tag;
+use message_selector::internals::row::{bracket, tag};
 use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -35,6 +35,13 @@ const NUMBERS: &[(&str, i32)] = &[
     ("STEP_INDEX", Step::Index(0).to_numbers()[0] as i32),
     ("STEP_EACH", Step::Each.to_numbers()[0] as i32),
     ("STEP_OPEN", Step::Open.to_numbers()[0] as i32),
+    ("STEP_WHOLE", Step::Whole.to_numbers()[0] as i32),
+    ("STEP_SENT", Step::Sent.to_numbers()[0] as i32),
+    ("STEP_BRACKETS", Step::Brackets.to_numbers()[0] as i32),
+    ("BRACKET_ARRAY", bracket::ARRAY as i32),
+    ("BRACKET_ITEM", bracket::ITEM as i32),
+    ("BRACKET_END", bracket::END as i32),
+    ("FROM_LOOSE_EVENT", Source::LooseEvent as i32),
     ("FROM_ANY_HEADER", Source::AnyHeader as i32),
     ("FROM_EVENT", Source::Event as i32),
     ("MOST_KEY_ITEMS", MOST_KEY_ITEMS as i32),

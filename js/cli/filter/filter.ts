@@ -5,7 +5,7 @@ import { chunksOf, nameOf } from '../input/bytes.js';
 import { unzipped } from '../input/gzip.js';
 import { asUtf8 } from '../input/utf8-stream.js';
 import { BadInput, describeProblem, EXIT } from '../problem.js';
-import { SYNTAX_FLAGS, selectorArgument } from '../syntax.js';
+import { chosenSyntax, SYNTAX_FLAGS, SYNTAX_OPTIONS, selectorArgument } from '../syntax.js';
 import { printable, stderr, stdout } from '../terminal.js';
 import { Progress } from './progress.js';
 import { Sieve, type Sifted } from './sieve.js';
@@ -13,9 +13,10 @@ import { Sieve, type Sifted } from './sieve.js';
 const OPERATOR = /^(?:[<>=!]+|AND|OR|NOT|IN|IS|LIKE|BETWEEN)$/i;
 
 export async function run(argv: string[]): Promise<number> {
-  const args = readArgs('filter', argv, ['count', 'invert', ...SYNTAX_FLAGS]);
+  const args = readArgs('filter', argv, ['count', 'invert', ...SYNTAX_FLAGS], SYNTAX_OPTIONS);
+  const syntax = chosenSyntax('filter', args);
   const paths = pathsIn(args);
-  const { selector, syntax } = await selectorArgument('filter', args);
+  const selector = await selectorArgument('filter', args, syntax);
   const counting = args.has('count');
   const [sieve, progress] = [new Sieve(selector, syntax, !args.has('invert'), !counting), new Progress(paths)];
 

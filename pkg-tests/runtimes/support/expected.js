@@ -8,7 +8,7 @@ export const EXPECTED = {
     deepest: true,
     long: [true, false],
   },
-  conformance: { passed: 3700, failed: [] },
+  conformance: { passed: 5220, failed: [] },
   events: [true, true, false, 9],
   channels: { attempts: [1, 2], small: 3000, left: [9000], timedOut: true, dropped: 1 },
   analysis: { gaps: [{ total: 100 }], exclusivity: 'proved', sharesErrors: true },

@@ -2,12 +2,12 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import pg from 'pg';
 import { findProgram } from '../../support/browser.js';
+import { freePort } from './ports.js';
 
 /** Debian keeps the server off the PATH. */
 const DEBIAN = '/usr/lib/postgresql';
@@ -16,14 +16,6 @@ const NOBODY = 65534;
 function programs() {
   const [version] = process.env.POSTGRES || !existsSync(DEBIAN) ? [] : readdirSync(DEBIAN);
   return version ? join(DEBIAN, version, 'bin') : dirname(realpathSync(findProgram('POSTGRES', ['postgres'])));
-}
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
 }
 
 /** Gives its `url`; `crash`, which ends it with no shutdown; `start`, for after that; and `stop`. */

@@ -28,7 +28,10 @@ export class Project {
   static fromTemplate(template, name = template, source = tarball) {
     const project = new Project(name);
     for (const part of ['shared', template]) project.#copy(join(runtimes, 'projects', part));
-    const corpus = ['jms', 'sns', 'amqp'].map((syntax) => [syntax, readFixture(`conformance/${syntax}.jsonl`)]);
+    const corpus = ['jms', 'sns', 'amqp', 'eventbridge', 'topics'].map((syntax) => [
+      syntax,
+      readFixture(`conformance/${syntax}.jsonl`),
+    ]);
     writeFileSync(project.path('corpus.js'), `export default ${JSON.stringify(Object.fromEntries(corpus))};`);
     // The same scenario for `require`. The package itself is left as it was installed.
     const [entry, outfile] = [project.path('run.js'), project.path('run.cjs')];

@@ -128,7 +128,7 @@ impl Builder<'_> {
 
     fn array(&mut self, place: &PlaceName, choice: &Choice) -> Option<Json> {
         let domain = choice.items.as_deref().unwrap_or(self.anything);
-        let (mut indexed, mut loose) = (BTreeMap::new(), Vec::new());
+        let (mut indexed, mut loose, mut elsewhere) = (BTreeMap::new(), Vec::new(), Vec::new());
         for item in self.assignment.held_items(self.model.variables.place(place)) {
             loose.push(self.filler.if_valid(item, domain)?);
         }
@@ -139,11 +139,12 @@ impl Builder<'_> {
                 _ if !self.is_present(&child) => {}
                 Link::Index(index) => drop(indexed.insert(*index as usize, self.value(&child, domain)?)),
                 Link::Slot(_) => loose.push(self.value(&child, domain)?),
-                Link::Elsewhere(path) => {
-                    let holder = Data::Object(vec![Member::new(path.clone(), self.value(&child, self.anything)?)]);
-                    loose.push(self.filler.if_valid(holder.into(), domain)?);
-                }
+                Link::Elsewhere(path) => elsewhere.push(Member::new(path.clone(), self.value(&child, self.anything)?)),
             }
+        }
+        // In one item, so that they can meet a pattern together.
+        if !elsewhere.is_empty() {
+            loose.push(self.filler.if_valid(Data::Object(elsewhere).into(), domain)?);
         }
         let mut distinct: Vec<Json> = Vec::new();
         for item in loose {

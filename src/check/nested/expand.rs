@@ -1,6 +1,7 @@
-//! From conditions to shapes over atoms on single places: quantifiers go over slots, and a policy's path every way.
+//! From conditions to shapes over atoms on single places: quantifiers go over slots.
 
 use super::Fact;
+use super::together::Entanglement;
 use crate::check::atoms::{Atoms, Renumbered, Shape, renumber};
 use crate::check::budget::{Budget, Outcome};
 use crate::check::ids::{ById, GuessId, SelectorId};
@@ -9,26 +10,24 @@ use crate::check::place::{Link, PlaceName};
 use crate::check::runs::Junction;
 use crate::input::{Cast, Field, Input, Segment, Source};
 use crate::ir::{Clause, Condition, Expr, Kind, Quantifier};
-use crate::schema::{Choice, Domain, Properties, Type};
+use crate::schema::Domain;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// With more quantifiers than this over one array, each is a guess.
 const MOST_SLOTS: usize = 24;
 
-/// A policy's path with more keys than this is a guess.
-const MOST_KEYS: usize = 32;
-
-const DOT: u16 = b'.' as u16;
-
 #[derive(Default)]
 pub struct Expansion {
     pub atoms: Atoms,
     pub shapes: ById<SelectorId, Shape>,
+    pub within: Option<Shape>,
     /// For each: a shape that is likely to have its truth, if there is one.
     pub guesses: ById<GuessId, Option<Shape>>,
     /// Whether the body is a tree of places. If only policies read it and no schema describes it, its paths are
     /// independent, since a key may hold dots.
     pub has_event: bool,
+    /// Whether some guess is about keys that one item must meet.
+    pub guesses_items: bool,
 }
 
 /// What is asked of the arrays at one place.
@@ -38,30 +37,48 @@ struct Demand {
     indexes: BTreeSet<u32>,
 }
 
-struct Expander<'a> {
-    made: Expansion,
-    event: &'a Domain,
-    anything: &'a Domain,
-    budget: &'a mut Budget,
+pub(super) struct Expander<'a> {
+    pub made: Expansion,
+    pub event: &'a Domain,
+    pub anything: &'a Domain,
+    pub budget: &'a mut Budget,
+    pub entanglement: Entanglement,
     demands: BTreeMap<PlaceName, Demand>,
     /// The first pass only finds the demands.
-    is_counting: bool,
+    pub is_counting: bool,
     /// The outermost quantifiers so far, so that one which comes again has the same shape.
     known: HashMap<Program, Shape>,
     /// The item that each enclosing quantifier is at, by its level.
     items: Vec<(u32, PlaceName)>,
     /// Whether some array since the enclosing quantifier began has too few slots.
-    is_short: bool,
+    pub is_short: bool,
 }
 
 impl Expansion {
-    pub fn new(conditions: &[&Condition], event: Option<&Domain>, budget: &mut Budget) -> Outcome<Self> {
-        let fields = || conditions.iter().flat_map(|condition| &condition.inputs).map(|input| &input.field);
+    pub fn new(
+        conditions: &[&Condition],
+        within: Option<&Condition>,
+        event: Option<&Domain>,
+        budget: &mut Budget,
+    ) -> Outcome<Self> {
+        let fields =
+            || conditions.iter().chain(&within).flat_map(|condition| &condition.inputs).map(|input| &input.field);
         let has_event = event.is_some() || fields().any(|field| field.source == Source::Event);
         let (anything, (demands, known, items)) = (&Domain::anything(), Default::default());
         let (made, event) = (Self::default(), event.unwrap_or(anything));
-        let mut expander =
-            Expander { made, event, anything, budget, demands, is_counting: true, known, items, is_short: false };
+        let entanglement = Entanglement::of(conditions, within);
+        let mut expander = Expander {
+            made,
+            event,
+            anything,
+            budget,
+            entanglement,
+            demands,
+            is_counting: true,
+            known,
+            items,
+            is_short: false,
+        };
         for is_counting in [true, false] {
             if is_counting && !has_event && !fields().any(Field::is_nested) {
                 continue;
@@ -72,20 +89,21 @@ impl Expansion {
                 let shape = expander.shape(root, inputs)?;
                 expander.made.shapes.push(shape);
             }
+            expander.made.within = within.map(|within| expander.shape(&within.root, &within.inputs)).transpose()?;
         }
         Ok(expander.made)
     }
 }
 
-fn any(parts: Vec<Shape>) -> Shape {
+pub fn any(parts: Vec<Shape>) -> Shape {
     Shape::Junction(Junction::Any, parts.into())
 }
 
-fn all(parts: Vec<Shape>) -> Shape {
+pub fn all(parts: Vec<Shape>) -> Shape {
     Shape::Junction(Junction::All, parts.into())
 }
 
-fn not(shape: Shape) -> Shape {
+pub fn not(shape: Shape) -> Shape {
     Shape::Not(shape.into())
 }
 
@@ -105,7 +123,7 @@ fn is_view(Input { field, casts }: &Input) -> bool {
 }
 
 impl<'a> Expander<'a> {
-    fn shape(&mut self, clause: &Clause, inputs: &[Input]) -> Outcome<Shape> {
+    pub fn shape(&mut self, clause: &Clause, inputs: &[Input]) -> Outcome<Shape> {
         let (junction, parts) = match &clause.kind {
             Kind::Not(inner) => return self.shape(inner, inputs).map(not),
             Kind::All(parts) => (Junction::All, parts),
@@ -137,8 +155,8 @@ impl<'a> Expander<'a> {
         if !self.items.is_empty() {
             self.budget.spend(32 + own.size)?;
         }
-        let is_loose = self.made.has_event && own.inputs.iter().any(|input| input.field.source == Source::Body);
-        if !own.reads_items && !is_loose {
+        let is_loose = self.made.has_event && own.inputs.iter().any(|input| input.field.source.is_loose());
+        if !own.reads_items && !is_loose && !matches!(clause.kind, Kind::Together(_)) {
             return Ok(self.test(own));
         }
         let is_alike_everywhere = self.items.is_empty() && !has_clause_as_value(clause);
@@ -149,7 +167,8 @@ impl<'a> Expander<'a> {
         let was_short = std::mem::take(&mut self.is_short);
         let (likely, is_exact) = match &clause.kind {
             Kind::Quantified(quantifier) => (Some(self.quantifier(quantifier, inputs)?), !quantifier.multiplies),
-            _ if is_loose => (self.policy_test(&own)?, true),
+            Kind::Together(together) => (Some(self.together(together, inputs)?), true),
+            _ if is_loose => (self.policy_test(&own, &|_| true)?, true),
             _ => (None, false),
         };
         let shape = match (likely, std::mem::replace(&mut self.is_short, was_short)) {
@@ -161,22 +180,25 @@ impl<'a> Expander<'a> {
     }
 
     /// Where a field is, in the items that the quantifiers are at.
-    fn place(&mut self, field: &Field) -> PlaceName {
+    pub fn place(&mut self, field: &Field) -> PlaceName {
         let start =
             field.path.iter().rposition(|segment| matches!(segment, Segment::Item(_))).map_or(0, |item| item + 1);
         let item = self.items.iter().rfind(|(level, _)| *level == field.level()).map(|(_, item)| item.clone());
-        self.below(item.unwrap_or(PlaceName { source: field.source, path: Vec::new() }), field.path.split_at(start).1)
+        let source = if field.source.is_loose() { Source::Body } else { field.source };
+        self.below(item.unwrap_or(PlaceName { source, path: Vec::new() }), field.path.split_at(start).1)
     }
 
     fn below(&mut self, mut place: PlaceName, path: &[Segment]) -> PlaceName {
         for segment in path {
             match segment {
-                Segment::Member(key) | Segment::Dotted(key) => place.path.push(Link::Key(key.clone())),
+                Segment::Member(key) | Segment::Sent(key) | Segment::Dotted(key) => {
+                    place.path.push(Link::Key(key.clone()))
+                }
                 Segment::Index(index) => {
                     self.demands.entry(place.in_any_item()).or_default().indexes.insert(*index);
                     place.path.push(Link::Index(*index));
                 }
-                Segment::Scalars => {}
+                Segment::Scalars | Segment::Brackets => {}
                 Segment::Item(_) => unreachable!("a path is cut at its items"),
             }
         }
@@ -205,7 +227,7 @@ impl<'a> Expander<'a> {
     }
 
     /// The places that stand for the items of an array, for one more quantifier.
-    fn items_of(&mut self, array: &PlaceName) -> Outcome<Vec<PlaceName>> {
+    pub fn items_of(&mut self, array: &PlaceName) -> Outcome<Vec<PlaceName>> {
         let demand = self.demands.entry(array.in_any_item()).or_default();
         if self.is_counting {
             demand.quantifiers += 1;
@@ -251,63 +273,5 @@ impl<'a> Expander<'a> {
             ways.push(all(vec![Shape::Fact(item.into(), Fact::IsPresent), decides]));
         }
         Ok(any(ways))
-    }
-
-    /// That some value which a policy finds at its path passes the test.
-    fn policy_test(&mut self, own: &Renumbered) -> Outcome<Option<Shape>> {
-        let [Input { field, .. }] = own.inputs.as_slice() else { unreachable!("a policy tests one path at a time") };
-        let (keys, mut ends): (Vec<&[u16]>, _) = (field.name().split(|&unit| unit == DOT).collect(), Vec::new());
-        if keys.len() > MOST_KEYS {
-            return Ok(None);
-        }
-        self.find_ends(PlaceName::event(), &[self.event], &keys, &mut ends)?;
-        self.budget.spend(ends.len() * (32 + own.size))?;
-        let on_end = |end| Shape::Atom(self.made.atoms.intern(own.clone(), std::slice::from_ref(end)));
-        Ok(Some(any(ends.iter().map(on_end).collect())))
-    }
-
-    /// Adds every place whose scalars a policy finds under `keys`, from a place that holds one of `domains`.
-    fn find_ends(
-        &mut self,
-        place: PlaceName,
-        domains: &[&'a Domain],
-        keys: &[&[u16]],
-        ends: &mut Vec<PlaceName>,
-    ) -> Outcome {
-        if keys.is_empty() {
-            ends.push(place);
-            return Ok(());
-        }
-        let of_kind = |kind| {
-            domains.iter().flat_map(|domain| &domain.choices).filter(move |choice: &&Choice| choice.kind == kind)
-        };
-        self.budget.spend(keys.len() * (32 + domains.iter().map(|domain| domain.choices.len()).sum::<usize>()))?;
-        if of_kind(Type::Array)
-            .chain(of_kind(Type::Object))
-            .any(|choice| super::facts::leads_elsewhere(choice, keys.len() > 1))
-        {
-            ends.push(place.child(Link::Elsewhere(keys.join(&DOT))));
-        }
-        for length in 1..=keys.len() {
-            let (key, rest) = (keys.split_at(length).0.join(&DOT), keys.split_at(length).1);
-            let describes = |members: &Properties| members.knows(&key) || !members.others.is_anything();
-            let members = of_kind(Type::Object).filter_map(|choice| match choice.properties.as_deref() {
-                None => (length == 1).then_some(self.anything),
-                Some(members) => (length == 1 || describes(members)).then(|| members.domain_of(&key)),
-            });
-            let members = super::tree::distinct(members.filter(|domain| !domain.choices.is_empty()));
-            if !members.is_empty() {
-                self.find_ends(place.child(Link::Key(key)), &members, rest, ends)?;
-            }
-        }
-        let items =
-            of_kind(Type::Array).filter_map(|choice| choice.items.as_deref()).filter(|items| !items.is_anything());
-        let items = super::tree::distinct(items);
-        if !items.is_empty() {
-            for item in self.items_of(&place)? {
-                self.find_ends(item, &items, keys, ends)?;
-            }
-        }
-        Ok(())
     }
 }

@@ -176,13 +176,13 @@ impl Facts<'_> {
         })
     }
 
-    /// An array that is not empty has an item for its quantifiers to meet.
+    /// An array that is not empty has an item for its quantifiers to meet. Any item can stand in the first slot.
     fn of_slots(&mut self, place: &PlaceName) -> Outcome<FormulaId> {
         let links = self.tree.links_of(place);
         if !links.contains(&Link::Slot(0)) {
             return Ok(TRUE);
         }
-        let items = links.iter().filter(|link| matches!(link, Link::Index(_) | Link::Slot(_)));
+        let items = links.iter().filter(|link| matches!(link, Link::Index(_) | Link::Slot(0)));
         let present = items.map(|link| self.is_present(&place.child(link.clone()))).collect::<Outcome<_>>()?;
         let is_filled =
             vec![self.has_kind(place, &[Type::Array])?, self.has_length(place, Length { min: 1, ..Length::ANY })?];

@@ -22,7 +22,9 @@ mod build;
 mod expand;
 mod facts;
 mod fill;
+mod together;
 mod tree;
+mod ways;
 
 pub use build::{Builder, STYLES, Style};
 pub use expand::Expansion;

@@ -2,6 +2,7 @@
 //! bucket for each guard on that column.
 
 mod search;
+mod words;
 
 pub use search::Nominees;
 

@@ -1,10 +1,11 @@
 //! Walks the buckets whose guards a message passes.
 
+use super::words::Words;
 use super::{BranchId, BucketId, PostingId, ROOT, Tree, branch_key};
-use crate::collections::table::{EMPTY, Key, fold, mix};
+use crate::collections::table::{EMPTY, Key, fold};
 use crate::collections::{Id, Marks};
 use crate::index::EntryId;
-use crate::index::guard::{Shape, equality_key};
+use crate::index::guard::{Shape, equality_key, mix_affix};
 use crate::message::{Column, Loaded};
 use crate::number::ordered_bits;
 use crate::room::{Fits, Room};
@@ -18,6 +19,7 @@ const ABREAST: usize = 16;
 pub struct Nominees {
     buckets: Marks<BucketId>,
     selectors: Marks<EntryId>,
+    words: Words,
 }
 
 impl Tree {
@@ -29,7 +31,8 @@ impl Tree {
 
     /// Every selector that could match, once each. `nominees` must have been prepared.
     pub fn nominate<'n>(&self, message: &Loaded, nominees: &'n mut Nominees) -> &'n [EntryId] {
-        let Nominees { buckets, selectors } = nominees;
+        let Nominees { buckets, selectors, words } = nominees;
+        words.forget();
         if self.buckets.count() > 0 {
             buckets.add(ROOT);
         }
@@ -39,10 +42,12 @@ impl Tree {
             let bucket = &self.buckets[id];
             // By whichever is fewer: a set may name thousands of headers, of which a message has a few.
             if bucket.branch_count as usize <= 4 * message.present.len() {
-                self.branches.iter(bucket.branches).for_each(|(branch, _)| self.follow(branch, message, buckets));
+                self.branches
+                    .iter(bucket.branches)
+                    .for_each(|(branch, _)| self.follow(branch, message, words, buckets));
             } else {
                 let branches = message.present.iter().filter_map(|&column| self.table.get(branch_key(id, column)));
-                branches.for_each(|branch| self.follow(branch, message, buckets));
+                branches.for_each(|branch| self.follow(branch, message, words, buckets));
             }
         }
         buckets.list().chunks(ABREAST).for_each(|some| self.gather(some, selectors));
@@ -77,14 +82,14 @@ impl Tree {
 
     /// Adds the buckets of one branch that the message passes.
     #[inline(never)]
-    fn follow(&self, id: BranchId, Loaded { row, .. }: &Loaded, found: &mut Marks<BucketId>) {
+    fn follow(&self, id: BranchId, Loaded { row, .. }: &Loaded, words: &mut Words, found: &mut Marks<BucketId>) {
         for &value in row.values(self.branches[id].column.raw()) {
-            self.probe(id, row.decode(value), found);
+            self.probe(id, row.decode(value), words, found);
         }
     }
 
     #[inline(never)]
-    fn probe(&self, id: BranchId, value: Scalar, found: &mut Marks<BucketId>) {
+    fn probe(&self, id: BranchId, value: Scalar, words: &mut Words, found: &mut Marks<BucketId>) {
         let branch = &self.branches[id];
         if let Scalar::Number(number) = value {
             self.intervals.stab(branch.ranges, ordered_bits(number.to_double()), &mut |bucket| found.add(bucket));
@@ -94,7 +99,15 @@ impl Tree {
         let (mut hashed_shape, mut hashed, mut hash) = (Shape::Equal as u32, 0, EMPTY);
         for &(kind, _) in &branch.kinds {
             let (shape, length) = (kind >> 16, kind as u16 as usize);
-            if shape != hashed_shape {
+            let mut look_up = |key| {
+                if let Some(bucket) = self.table.get(Key { owner: id.raw(), kind, value: fold(key) }) {
+                    found.add(bucket);
+                }
+            };
+            if shape >= Shape::Word as u32 {
+                words.keys(text, Shape::from_number(shape), length as u16, &mut look_up);
+                continue;
+            } else if shape != hashed_shape {
                 (hashed_shape, hashed, hash) = (shape, 0, EMPTY);
             }
             let key = if shape == Shape::Equal as u32 {
@@ -102,17 +115,15 @@ impl Tree {
             } else if length <= text.len() {
                 for at in hashed..length {
                     let at = if shape == Shape::Prefix as u32 { at } else { text.len() - 1 - at };
-                    hash = mix(hash, (*text.get(at).expect("the text is long enough")).into());
+                    hash = mix_affix(hash, *text.get(at).expect("the text is long enough"));
                 }
                 hashed = length;
                 Some(hash)
             } else {
                 None
             };
-            if let Some(bucket) =
-                key.and_then(|value| self.table.get(Key { owner: id.raw(), kind, value: fold(value) }))
-            {
-                found.add(bucket);
+            if let Some(key) = key {
+                look_up(key);
             }
         }
     }

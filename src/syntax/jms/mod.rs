@@ -23,7 +23,7 @@ use super::{Quotes, Reader, Syntax};
 use crate::collections::TextMap;
 use crate::definition::{Coercion, Leaf, Options};
 use crate::diagnostic::{Diagnostic, Result, Span, Warnings};
-use crate::input::{Cast, Field, Input, Inputs};
+use crate::input::{Field, Input, Inputs};
 use crate::ir::{Clause, Kind};
 use crate::text::{Text, code_points, is_blank};
 use crate::trial::Trial;
@@ -36,11 +36,13 @@ pub static SYNTAX: Syntax = Syntax {
     kind: "jms",
     takes_coerce: true,
     takes_scope: false,
+    takes_topic: false,
     parse: |reader, span, options| parse(reader, span, options, false),
     label: |leaf| if is_empty(leaf) { "TRUE" } else { "" },
     quotes: Quotes::Sql,
     wildcard_help: "`=` and IN know no wildcards: for a pattern write `LIKE 'abc%'`",
     why_never: None,
+    why_absent_passes: None,
 };
 
 /// The row of `where`.
@@ -70,10 +72,7 @@ struct Settings<'a> {
 
 impl Settings<'_> {
     fn input(&self, name: Text) -> Input {
-        let cast = self.coerce.get(&name).map(|coercion| match coercion {
-            Coercion::Number => Cast::Number,
-            Coercion::Boolean => Cast::Boolean,
-        });
+        let cast = self.coerce.get(&name).copied().map(Coercion::cast);
         Field::header(name).cast(cast)
     }
 }

@@ -132,11 +132,11 @@ pub fn spell_path(field: &Field) -> Text {
     };
     for segment in &field.path {
         match segment {
-            Segment::Member(key) => push_key(&mut text, key),
+            Segment::Member(key) | Segment::Sent(key) => push_key(&mut text, key),
             Segment::Dotted(path) => path.split(|&unit| unit == DOT).for_each(|key| push_key(&mut text, key)),
             Segment::Index(index) => push_str(&mut text, &format!("[{index}]")),
             Segment::Item(_) => push_str(&mut text, "[*]"),
-            Segment::Scalars => {}
+            Segment::Scalars | Segment::Brackets => {}
         }
     }
     text

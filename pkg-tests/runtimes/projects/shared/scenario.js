@@ -37,6 +37,8 @@ function conformance({ Selector, SelectorError }) {
     jms: ({ selector, headers }) => Selector.compile(selector).evaluate(headers),
     sns: ({ policy, scope, input }) => Selector.fromSnsPolicy(policy, { scope }).evaluate(input, input),
     amqp: ({ binding, headers }) => Selector.fromAmqpBinding(binding).evaluate(headers),
+    eventbridge: ({ pattern, event }) => Selector.fromEventPattern(pattern).evaluate(event),
+    topics: ({ pattern, protocol, topic }) => Selector.fromTopicPattern(pattern, { protocol }).evaluate({ topic }),
   };
   const result = { passed: 0, failed: [] };
   for (const [syntax, evaluate] of Object.entries(evaluators)) {

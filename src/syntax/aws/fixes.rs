@@ -1,6 +1,7 @@
-//! The edits that mend a policy. Each gives none where the writer could have meant several things.
+//! The edits that mend a policy or a pattern. Each gives none where the writer could have meant several things.
 
 use super::conditions::OPERATORS;
+use super::exclusions::one_or_more;
 use crate::diagnostic::{Fix, Span};
 use crate::json::{self, Data, Json, Member};
 use crate::text::{Text, utf16};
@@ -72,4 +73,24 @@ pub fn numeric(source: &[u16], operand: &Json) -> Option<Fix> {
             Some(string(symbol.span, right))
         }),
     }
+}
+
+/// Makes one `anything-but` of two that stand side by side, and exclude the same kind of thing.
+pub fn merged_exclusions(source: &[u16], first: &Json, second: &Json) -> Option<Fix> {
+    let [(first_operator, one), (second_operator, other)] = [first, second].map(|condition| {
+        let operand = condition.get("anything-but").unwrap_or(condition);
+        operand.members().first().map_or((None, operand), |inner| (Some(&inner.key), &inner.value))
+    });
+    let items = || one_or_more(one).iter().chain(one_or_more(other));
+    let is_of_one_type = items().all(|item| item.as_text().is_some()) || items().all(|item| item.as_text().is_none());
+    let list = items().map(|item| item.span.of(source)).collect::<Vec<_>>().join(utf16(", ").as_slice());
+    let [before, after] = [Span { end: one.span.start, ..first.span }, Span { start: one.span.end, ..first.span }];
+    let text = [before.of(source), &around(b'[', &list, b']'), after.of(source)].concat();
+    (is_of_one_type && first_operator == second_operator).then_some(Fix { span: first.span.to(second.span), text })
+}
+
+/// Makes a wildcard of a plain string that has no escapes.
+pub fn as_wildcard(source: &[u16], value: &Json) -> Option<Fix> {
+    let Fix { span, text } = single_stars(source, value)?;
+    Some(Fix { span, text: around(b'{', &[utf16("\"wildcard\": "), text].concat(), b'}') })
 }
