@@ -76,13 +76,19 @@ export async function selectorArgument(command: string, args: Args, syntax: Synt
 }
 
 /** The advice for text that is in another syntax than the one chosen. */
-export function otherSyntax(text: string): string | undefined {
+function otherSyntax(text: string): string | undefined {
   if (text.trimStart().startsWith('{')) {
     return 'for a policy, a binding or a pattern in JSON, add --sns, --sns-body, --amqp or --eventbridge';
-  } else if (compiles('where', text)) return 'this is a condition on nested JSON: add --where';
-  else if (compiles('pubsub', text)) return 'this is a Pub/Sub filter: add --pubsub';
+  }
+  const advice = whereAdvice(text);
+  if (advice) return advice;
+  if (compiles('pubsub', text)) return 'this is a Pub/Sub filter: add --pubsub';
   const isTopic = /^[^\s'"=<]*(?:^|[./])[*#+>](?:$|[./][^\s'"=<]*$)/.test(text.slice(0, 256));
   return isTopic ? 'for a topic pattern, add --topic amqp, --topic mqtt or --topic nats' : undefined;
+}
+
+export function whereAdvice(text: string): string | undefined {
+  return compiles('where', text) ? 'this is a condition on nested JSON: add --where' : undefined;
 }
 
 function compiles(syntax: Syntax, text: string): boolean {

@@ -5,7 +5,7 @@ import { decoded } from './bytes.js';
 
 /**
  * Plain headers from an amqplib message, which may have none, fit to send to a channel. Bytes become UTF-8 text, a
- * timestamp epoch milliseconds and a decimal a number. A header that holds a table, such as `x-death`, is left out. The
+ * timestamp epoch milliseconds and a decimal a number. A header that holds a table, such as `x-death`, becomes JSON text. The
  * routing key is added as `topic`, unless that is a header.
  */
 export function amqpHeaders(message: object): Record<string, unknown> {
@@ -15,8 +15,9 @@ export function amqpHeaders(message: object): Record<string, unknown> {
   if (!isRecord(given)) throw new TypeError(`an amqplib message's headers must be an object, not ${describe(given)}`);
   const headers: Record<string, unknown> = typeof fields?.routingKey === 'string' ? { topic: fields.routingKey } : {};
   for (const [name, field] of Object.entries(given)) {
+    if (field === undefined) continue;
     const value = plainValue(field, 0);
-    if (value !== undefined) setOwn(headers, name, value);
+    setOwn(headers, name, value === undefined ? JSON.stringify(field) : value);
   }
   return headers;
 }

@@ -39,6 +39,15 @@ test('`within` narrows a comparison, and takes any selector', () => {
   assert.throws(() => check({}, { within: 5 }), TypeError);
 });
 
+test('a `within` that takes nothing proves nothing, and its warnings are passed on', () => {
+  const schema = { properties: { region: { enum: ['EU', 'US'] } }, required: ['region'] };
+  const { ok, coverage, warnings } = check({ a: "region = 'EU'" }, { within: "region = 'eu'", schema });
+  assert.deepEqual([ok, coverage.verdict], [false, 'undecided']);
+  assert.match(coverage.reason, /`within` takes no valid message/);
+  assert.match(warnings[0].message, /^in `within`: /);
+  assert.equal(compare('n = 1', 'n = 2', { within: 'n > 1 AND n < 1' }).relation, 'undecided');
+});
+
 for (const protocol of PROTOCOLS) {
   test(`${protocol}: every verdict is decided, and is that of trying all short topics`, () => {
     const random = seeded(1);

@@ -123,7 +123,10 @@ describe('RabbitMQ', () => {
     assert.ok(letter.properties.headers['x-death']);
     const queue = new Queue();
     queue.send('again', { headers: amqpHeaders(letter) });
-    assert.equal(queue.tryReceive(`"x-first-death-reason" = 'rejected' AND "x-death" IS NULL`).body, 'again');
+    assert.equal(
+      queue.tryReceive(`"x-first-death-reason" = 'rejected' AND "x-death" LIKE '%"count":1%'`).body,
+      'again',
+    );
     assert.match(Selector.compile('region = 1').explain(letter).help, /amqpHeaders/);
     await queue.close();
   });

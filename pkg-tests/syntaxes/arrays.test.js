@@ -54,18 +54,31 @@ test('`$or`s that make too many alternatives are refused in a pattern, and keep 
   const event = { d: Object.fromEntries(times(40, (at) => [`k${at}`, { b: 1 }])) };
   assertTruth(eventPattern({ d: choices(10) }), event, true);
   assert.equal(errorOf(() => eventPattern({ d: choices(40) })).code, 'limit');
-  const policy = snsBody({ d: choices(40) });
+  const limits = { maxLength: 1000 };
+  assertTruth(Selector.fromEventPattern({ d: choices(7) }, { limits }), event, true);
+  assert.equal(errorOf(() => Selector.fromEventPattern({ d: choices(10) }, { limits })).code, 'limit');
+  const dotted = Selector.fromSnsPolicy(
+    { 'a.b.c.x': [1], 'a.b.c.y': [2] },
+    { scope: 'MessageBody', limits: { maxDepth: 2 } },
+  );
+  assertTruth(dotted, {}, false, { a: { b: { c: [{ x: 1 }, { y: 2 }] } } });
+  const policy = snsBody({ d: choices(10) });
   assertTruth(policy, {}, true, event);
   assert.match(policy.warnings[0].message, /different items of an array may meet its keys/);
 });
 
 test('explain names the array', () => {
   const why = eventPattern({ detail: BOTH }).explain({ detail: { d: [{ a: 1 }, { b: 2 }] } });
-  assert.deepEqual([why.result, why.children[0].result], [false, true]);
+  const array = why.children[0].children[0];
+  assert.deepEqual(
+    [why, why.children[0], array, array.children[0]].map(({ result }) => result),
+    [false, false, false, true],
+  );
+  assert.equal(array.reason, why.reason);
   assert.equal(why.reason, 'each key is met, but no one item of detail.d meets all the keys under it');
   const absent = eventPattern({ d: { a: [1], b: [{ exists: false }] } }).explain({ d: [{ a: 1 }, { b: 2 }] });
-  assert.deepEqual([absent.result, absent.children[0].result], [true, false]);
-  assert.match(absent.reason, /looks only at the item of d/);
+  assert.deepEqual([absent.result, absent.children[0].result], [true, true]);
+  assert.match(absent.children[0].reason, /looks only at the item of d/);
 });
 
 for (const dots of [0, 0.2]) {

@@ -39,18 +39,19 @@ test('what is no message is a TypeError', () => {
   }
 });
 
-test('amqpHeaders drops tables, and what is left fits a channel', async () => {
+test('amqpHeaders makes text of tables, so that they are present and fit a channel', async () => {
   const endless = [];
   endless.push(endless);
+  assert.throws(() => withHeaders({ endless }), TypeError);
   const headers = withHeaders({
     'x-death': [{ count: 1 }],
-    table: typed('object', { '!': 1 }),
-    endless,
     at: typed('timestamp', 1700000000),
     price: typed('decimal', { places: 2, digits: 1999 }),
     list: [Buffer.from('é'), [typed('long', 5)], null],
   });
-  assert.deepEqual(headers, { topic: 'a.b', at: 1700000000000, price: 19.99, list: ['é', [5], null] });
+  const plain = { at: 1700000000000, price: 19.99, list: ['é', [5], null] };
+  assert.deepEqual(headers, { topic: 'a.b', 'x-death': '[{"count":1}]', ...plain });
+  assert.ok(Selector.fromAmqpBinding({ 'x-match': 'all-with-x', 'x-death': null }).matches(headers));
   const queue = new Queue();
   queue.send('', { headers });
   assert.deepEqual(queue.tryReceive().headers, headers);

@@ -172,3 +172,20 @@ test('check assumes an event, infers its schema, and tells a pattern from a poli
   const eventSchema = { type: 'object', properties: { state: { type: 'string' } } };
   assert.equal(compare(rules.on, Selector.where("state = 'on'"), { eventSchema }).relation, 'equivalent');
 });
+
+test('conditions that are valid and hardly meant get a warning, with a fix where one is certain', () => {
+  for (const [pattern, code, fix] of [
+    [{ size: { numeric: ['>', 0] } }, 'misspelt-key', '[{"numeric":[">",0]}]'],
+    [{ k: { 'anything-but': ['a'] } }, 'misspelt-key', '[{"anything-but":["a"]}]'],
+    [{ dynamodb: { NewImage: { n: { N: [5] } } } }, 'impossible-value', '"5"'],
+    [{ key: [{ suffix: '*.png' }] }, 'literal-wildcard', undefined],
+  ]) {
+    const { warnings } = Selector.fromEventPattern(JSON.stringify(pattern));
+    assert.deepEqual(
+      warnings.map((warning) => [warning.code, warning.fix?.text]),
+      [[code, fix]],
+    );
+  }
+  assert.deepEqual(Selector.fromEventPattern({ flags: { numeric: [true] } }).warnings, []);
+  assert.throws(() => Selector.fromEventPattern({ Pattern: '{"a":[1]}' }), { help: /compile the text itself/ });
+});

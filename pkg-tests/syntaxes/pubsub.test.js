@@ -96,3 +96,8 @@ test('explain says that an absent key passes `!=`, and check knows it', () => {
   assert.ok(check({ eu: pubSub('attributes.region = "EU"'), other }).ok);
   assert.deepEqual(compare(other, "region <> 'EU'").lost, { headers: {} });
 });
+
+test('explain knows a whole message from its attributes', () => {
+  const why = Selector.fromPubSubFilter('attributes.a = "x"').explain({ attributes: { a: 'x' }, data: '' });
+  assert.equal(why.help, 'pass its `attributes`');
+});

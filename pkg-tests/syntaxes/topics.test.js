@@ -123,3 +123,7 @@ test('explain names the word that differs', () => {
     assert.ok(topicPattern(protocol, pattern).explain({ topic }).reason.includes(words), pattern);
   }
 });
+
+test("another protocol's wildcard gets a warning in the middle of a word too", () => {
+  assert.equal(Selector.fromTopicPattern('a/+/b', { protocol: 'amqp' }).warnings[0].code, 'literal-wildcard');
+});

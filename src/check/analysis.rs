@@ -54,7 +54,7 @@ pub struct Settings<'a> {
     pub(super) schema: Option<&'a Schema>,
     pub(super) event_schema: Option<&'a Schema>,
     /// Only the messages that it selects count as gaps, overlaps and differences.
-    pub(super) within: Option<&'a Condition>,
+    within: Option<&'a Parsed>,
     pub(super) max_steps: u64,
     pub(super) max_findings: usize,
     pub(super) strings: Strings,
@@ -82,7 +82,11 @@ impl<'a> Settings<'a> {
     /// The same, for only the messages that a selector takes.
     #[must_use]
     pub fn within(self, selector: Option<&'a Parsed>) -> Self {
-        Self { within: selector.map(|parsed| &parsed.condition), ..self }
+        Self { within: selector, ..self }
+    }
+
+    pub(super) fn scope(&self) -> Option<&'a Condition> {
+        self.within.map(|parsed| &parsed.condition)
     }
 
     /// The valid events, if a schema says.
@@ -133,7 +137,7 @@ pub struct Compared {
 /// Decides coverage, exclusivity and reachability. The selectors must have been parsed with `lint`.
 pub fn check(selectors: &[Parsed], required: &[Property], settings: &Settings) -> Result<Checked, SchemaError> {
     let conditions: Vec<&Condition> = selectors.iter().map(|parsed| &parsed.condition).collect();
-    let (mut model, mut replay) = (build(&conditions, settings)?, Replay::new(&conditions, settings.within));
+    let (mut model, mut replay) = (build(&conditions, settings)?, Replay::new(&conditions, settings.scope()));
     let Reachability { unreachable, undecided } = reachability::find(model.as_mut(), &conditions, settings);
     let coverage = inquiry::ask(model.as_mut(), &mut replay, settings, &gaps::find);
     let mut exclusivity = inquiry::ask(model.as_mut(), &mut replay, settings, &overlaps::find);
@@ -153,7 +157,7 @@ pub fn check(selectors: &[Parsed], required: &[Property], settings: &Settings) -
 pub fn compare(selectors: &[Parsed; 2], settings: &Settings) -> Result<Compared, SchemaError> {
     let [before, after] = [0, 1].map(SelectorId::from_raw);
     let conditions = selectors.each_ref().map(|parsed| &parsed.condition);
-    let (mut model, mut replay) = (build(&conditions, settings)?, Replay::new(&conditions, settings.within));
+    let (mut model, mut replay) = (build(&conditions, settings)?, Replay::new(&conditions, settings.scope()));
     let [mut lost, mut gained] = [(before, after), (after, before)].map(|(taker, other)| {
         inquiry::ask(model.as_mut(), &mut replay, settings, &|inquiry, found| {
             differences::find(inquiry, taker, other, found)
@@ -204,6 +208,10 @@ fn all_warnings(selectors: &[Parsed], names: &[Text], settings: &Settings) -> Ve
     let mut all = Vec::new();
     for (selector, parsed) in (0..).map(SelectorId::from_raw).zip(selectors) {
         all.extend(warnings(parsed, linter.as_mut()).into_iter().map(|warning| (Some(selector), warning)));
+    }
+    for warning in settings.within.map_or(Vec::new(), |parsed| warnings(parsed, linter.as_mut())) {
+        let message = format!("in `within`: {}", warning.message);
+        all.push((None, Diagnostic { message, span: Span::NOWHERE, fix: None, ..warning }));
     }
     let is_unread = |note: &&Note| note.header.as_ref().is_none_or(|header| !names.contains(header));
     let notes = settings.schemas().into_iter().flat_map(|schema| &schema.notes).filter(is_unread);

@@ -13,6 +13,7 @@ use super::tables;
 pub const NOT_BORNE_OUT: &str = "a message was found, but it did not show the finding when replayed: how LENGTH, letter \
                                  case and instants bear on other tests of one value, and which items of nested \
                                  arrays meet a pattern, is not decided exactly";
+const EMPTY_SCOPE: &str = "`within` takes no valid message, so there is nothing to decide";
 const NOT_A_STRING: &str = "a message was found, but it holds half of a surrogate pair, which a Rust string cannot";
 
 pub struct Inquiry<'i, 'a> {
@@ -44,6 +45,13 @@ pub fn ask<'a, Found>(
     let Ok(hints) = model.formulas.all(vec![model.hints, model.within]) else {
         return Findings { verdict: Verdict::Undecided(OUT_OF_STEPS.into()), found };
     };
+    // Everything holds of no messages, and a slip in `within` must not pass for a proof.
+    if settings.scope().is_some() {
+        let scope = model.formulas.all(vec![model.facts, model.within]);
+        if matches!(scope.and_then(|scope| model.formulas.solve(scope)), Ok(None)) {
+            return Findings { verdict: Verdict::Undecided(EMPTY_SCOPE.into()), found };
+        }
+    }
     let tries_left = settings.max_findings;
     let mut inquiry = Inquiry { model, hints, replay, settings, tries_left, rejection: None, doubt: None };
     let ran_out = search(&mut inquiry, &mut found).err().map(|Spent| OUT_OF_STEPS.into());

@@ -67,7 +67,7 @@ struct Leaves {
 impl<'a> Model<'a> {
     pub fn build(conditions: &[&Condition], settings: &'a Settings<'a>, mut budget: Budget) -> Result<Self, Failure> {
         let Expansion { atoms, shapes, within, guesses, has_event, guesses_items } =
-            Expansion::new(conditions, settings.within, settings.event(), &mut budget)?;
+            Expansion::new(conditions, settings.scope(), settings.event(), &mut budget)?;
         let mut model = Self {
             formulas: Formulas::new(budget),
             variables: Variables::new(),
@@ -88,7 +88,7 @@ impl<'a> Model<'a> {
         };
         model.plant_tree(guesses.items().iter().chain([&within]).flatten(), has_event);
         model.add_places()?;
-        let mut inputs = conditions.iter().chain(&settings.within).flat_map(|condition| &condition.inputs);
+        let mut inputs = conditions.iter().copied().chain(settings.scope()).flat_map(|condition| &condition.inputs);
         // Its paths are those of the body, which proofs about events assume.
         if inputs.any(|input| input.field.source == Source::LooseEvent) {
             let has_body = model.formulas.leaf(BODY, Runs::only(2, HAS_BODY))?;

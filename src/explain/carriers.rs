@@ -8,7 +8,7 @@ use crate::text::is_word;
 const NATS_HELP: &str = "pass the message through `natsHeaders`";
 
 /// The members by which each is known, what it is, and what to do.
-const CARRIERS: [(&[&str], &str, &str); 9] = [
+const CARRIERS: [(&[&str], &str, &str); 10] = [
     (&["TopicArn", "Message"], "a whole SNS notification", "pass its `MessageAttributes` through `snsAttributes`"),
     (
         &["Type", "Message", "MessageAttributes"],
@@ -20,6 +20,7 @@ const CARRIERS: [(&[&str], &str, &str); 9] = [
     (&["ReceiptHandle", "Body"], "an SQS message", "pass its `MessageAttributes` through `snsAttributes`"),
     (&["fields", "properties", "content"], "a message from amqplib", "pass it through `amqpHeaders`"),
     (&["offset", "value", "timestamp"], "a Kafka message", "pass it through `kafkaHeaders`"),
+    (&["attributes", "data"], "a Pub/Sub message", "pass its `attributes`"),
     (&["_code", "headers"], "NATS's `MsgHdrs`", NATS_HELP),
     (&["_msg", "publisher"], "a NATS message", NATS_HELP),
 ];

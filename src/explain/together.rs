@@ -28,8 +28,20 @@ impl Walk<'_> {
                 _ => format!("each key is met, but no one item of {array} meets all the keys under it"),
             }
         });
-        let finding = self.findings.get_mut(place).expect("it has been added");
-        (finding.result, finding.reason) = (result, reason);
+        let whole = self.findings.get_mut(place).expect("it has been added");
+        (whole.result, whole.reason) = (result, reason.clone());
+        if reason.is_none() {
+            return result;
+        }
+        // An object with one member has that member's result, so the reason is also given where the keys part.
+        let mut chain = self.findings.iter_mut().skip(place).peekable();
+        while let Some(finding) = chain.next() {
+            finding.result = result;
+            if finding.parts != 1 || chain.peek().is_none_or(|member| member.parts == 0) {
+                finding.reason = reason;
+                break;
+            }
+        }
         result
     }
 

@@ -5,7 +5,7 @@ use super::{Reader, Syntax, sns};
 use crate::definition::Options;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ir::Clause;
-use crate::json::{Json, Member};
+use crate::json::{Data, Json, Member};
 use crate::text::{excerpt, is_word, is_word_in_any_case, utf16};
 
 /// Its row in the table.
@@ -74,8 +74,9 @@ fn lint_entry(Entry { path, member, stars, .. }: &Entry, reader: &mut Reader) {
         reader.warnings.add("over-quota", member.value.span, &message, "use fewer stars, or `prefix` and `suffix`");
     }
     let is_dynamodb_number = path.starts_with(&utf16("dynamodb.")) && path.ends_with(&utf16(".N"));
+    let has_star = |value: &Json| value.as_text().is_some_and(|text| text.contains(&0x2a));
     for condition in conditions {
-        if condition.as_text().is_some_and(|text| text.contains(&0x2a)) {
+        if has_star(condition) {
             let warning = Diagnostic::new(
                 "literal-wildcard",
                 condition.span,
@@ -83,6 +84,14 @@ fn lint_entry(Entry { path, member, stars, .. }: &Entry, reader: &mut Reader) {
                 SYNTAX.wildcard_help,
             );
             reader.warnings.push(*warning.fixed_by(fixes::as_wildcard(reader.source, condition)));
+        } else if let Some(affix) = condition.get("prefix").or(condition.get("suffix")).filter(|affix| has_star(affix))
+        {
+            let help = "leave it out, or write `{\"wildcard\": \"abc*\"}`";
+            reader.warnings.add("literal-wildcard", affix.span, "`*` is an ordinary character here", help);
+        } else if is_dynamodb_number && matches!(condition.data, Data::Number(_)) {
+            let message = format!("DynamoDB writes `{name}` as a string, which no number equals");
+            let warning = Diagnostic::new("impossible-value", condition.span, &message, "put it in quotes");
+            reader.warnings.push(*warning.fixed_by(fixes::as_string(reader.source, condition)));
         } else if is_dynamodb_number && condition.get("numeric").is_some() {
             let message = format!("DynamoDB writes `{name}` as a string, which `numeric` never takes");
             reader.warnings.add(

@@ -143,8 +143,9 @@ impl<'a> Written<'a> {
             [0x23 | 0x3e] | [0x2a, 0x2a] => Some(many),
             _ => None,
         };
-        let ends_in_wildcard = matches!(word, [.., 0x2e | 0x2f, 0x23 | 0x2a | 0x2b | 0x3e]);
-        if meant.is_some() || ends_in_wildcard || has_sign(word, &[b'*', one, many]) {
+        let is_wildcard = |piece: &[u16]| matches!(piece, [0x23 | 0x2a | 0x2b | 0x3e]);
+        let has_foreign_wildcard = word.split(|unit| matches!(unit, 0x2e | 0x2f)).any(is_wildcard);
+        if meant.is_some() || has_foreign_wildcard || has_sign(word, &[b'*', one, many]) {
             let [separator, one, many] = [separator, one, many].map(char::from);
             let message = format!("in {name}, `{}` is an ordinary word, and no wildcard", excerpt(word));
             let help =

@@ -129,7 +129,7 @@ pub fn infer_schema(definitions: Vec<JsValue>, is_of_events: bool) -> Answer {
 }
 
 fn parse_if_given(definition: JsValue) -> Answer<Option<Parsed>> {
-    (!definition.is_undefined()).then(|| parse_again(definition, false)).transpose()
+    (!definition.is_undefined()).then(|| parse_again(definition, true)).transpose()
 }
 
 fn parse_all(definitions: Vec<JsValue>, lint: bool) -> Answer<Vec<Parsed>> {

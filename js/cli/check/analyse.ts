@@ -4,7 +4,7 @@ import { check, type Report, type Verdict, type Witness } from 'message-selector
 import type { Consumer, Destination, Rule } from '../formats/model.js';
 import { BadInput, type Place, type Problem } from '../problem.js';
 import { shorten } from '../shared/shorten.js';
-import { compile, otherSyntax } from '../syntax.js';
+import { compile, whereAdvice } from '../syntax.js';
 import { checkOnJms } from './jms-check.js';
 
 export const PROPERTIES = ['coverage', 'exclusivity'] as const;
@@ -44,7 +44,7 @@ const placeIn = ({ source, region, text }: Rule, { span }: Diagnostic) => source
 export function compileConsumer({ name, rules }: Consumer, isOfMap: boolean): Selector[] {
   return rules.map((rule) =>
     compile(rule.syntax, rule.text, ({ message, excerpt, help }, diagnostic) => {
-      const advice = (isOfMap && rule.syntax === 'jms' && !rule.text.includes('{') && otherSyntax(rule.text)) || help;
+      const advice = (isOfMap && rule.syntax === 'jms' && whereAdvice(rule.text)) || help;
       return new BadInput(`${shorten(name)}: ${message}`, { place: placeIn(rule, diagnostic), excerpt, help: advice });
     }),
   );

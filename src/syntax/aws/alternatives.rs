@@ -8,12 +8,14 @@ use super::{Dialect, Entry};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::input::{Field, Segment};
 use crate::ir::{Clause, Key, Kind, Together};
+use crate::limits::Limits;
 use crate::sort::{sort, sort_by_key, sort_distinct};
 use crate::syntax::Reader;
 use crate::text::excerpt;
 
-/// The keys in all alternatives, beyond those that are written. EventBridge's quotas allow fewer.
-const MOST_KEYS: usize = 1 << 19;
+/// The keys in all alternatives, beyond those that are written. Each may be asked of every item, so the bound follows
+/// `max_length`, between what SNS's quotas need and what EventBridge's do.
+const MOST_KEYS: [u32; 2] = [1 << 11, 1 << 19];
 
 /// Likewise the units of source that may be copied where a list is overwritten.
 const MOST_COPIED: usize = 1 << 21;
@@ -34,7 +36,10 @@ struct Lister<'a> {
 pub fn tie(written: Clause, entries: &[Entry], dialect: Dialect, reader: &mut Reader) -> Result<Clause> {
     let Some(ranks) = ranks_if_related(entries) else { return Ok(written) };
     let (span, path) = (written.span, |key: u32| &entry(entries, key).path);
-    let mut lister = Lister { entries, clauses: vec![None; entries.len()], budget: MOST_KEYS + 2 * entries.len() };
+    // A policy that passes a bound changes its meaning, which must not depend on the caller's limits.
+    let limits = if dialect.is_sns() { Limits::default().with_max_length(1) } else { reader.limits };
+    let most_keys = (limits.max_length() / 2).clamp(MOST_KEYS[0], MOST_KEYS[1]) as usize;
+    let mut lister = Lister { entries, clauses: vec![None; entries.len()], budget: most_keys + 2 * entries.len() };
     let Some(mut alternatives) = lister.extend(&written, vec![Alternative::new()]) else {
         return too_large(written, "its `$or`s make too many alternatives", dialect, reader);
     };
@@ -53,7 +58,7 @@ pub fn tie(written: Clause, entries: &[Entry], dialect: Dialect, reader: &mut Re
             let common = path(first).iter().zip(path(second)).take_while(|(a, b)| a == b);
             let (length, names) =
                 common.fold((0, 0), |(length, names), (&unit, _)| (length + 1, names + u32::from(unit == DOT)));
-            if !lister.spend(length / 64) || names > reader.max_depth() {
+            if !lister.spend(length / 64) || names > limits.max_depth() {
                 return too_large(written, "the paths that its keys share are too long", dialect, reader);
             }
             for &key in pair {

@@ -211,6 +211,7 @@ impl<'j> Compiler<'_, '_, 'j> {
                 Ok((self.list(member, path, span)?, Counts { alternatives: 1, combinations }))
             }
             Data::Object(members) if can_nest && !members.is_empty() && !is_bare_condition(members) => {
+                self.warn_of_unlisted(value, &path);
                 path.push(b'.'.into());
                 let (inner, counts) = self.object(value, &path, level + 1)?;
                 Ok((Clause { span, ..inner }, counts))
@@ -228,12 +229,28 @@ impl<'j> Compiler<'_, '_, 'j> {
         Ok(clause)
     }
 
+    /// `{"numeric": [">", 0]}` without its list is valid, as a nested key with two values.
+    #[inline(never)]
+    fn warn_of_unlisted(&mut self, value: &Json, path: &[u16]) {
+        let [only] = value.members() else { return };
+        let is_sign = |item: &Json| ["=", "<", "<=", ">", ">="].iter().any(|sign| item.is(sign));
+        let is_range = is_word(&only.key, "numeric") && only.value.items().first().is_some_and(is_sign);
+        if (is_range || is_word(&only.key, "anything-but")) && !self.reader.warnings.is_full() {
+            let message = format!("`{}` is read as a key under `{}`", excerpt(&only.key), excerpt(path));
+            let warning = Diagnostic::new("misspelt-key", value.span, &message, "put the condition in a list");
+            self.reader.warnings.push(*warning.fixed_by(fixes::in_list(self.reader.source, value)));
+        }
+    }
+
     #[inline(never)]
     fn bad_entry(&self, value: &Json, path: &[u16]) -> Box<Diagnostic> {
         let is_meant_as_operator = |member: &Member| {
             is_operator(member) || member.value.as_constant().is_some() && fixes::meant_operator(member).is_some()
         };
         let (problem, help) = match &value.data {
+            Data::Text(text) if is_word(path, "Pattern") && text.first() == Some(&b'{'.into()) => {
+                ("holds a pattern as text", "this is one of Lambda's filters: compile the text itself")
+            }
             Data::Array(_) => ("has an empty list", "list one condition or more, or remove the key"),
             Data::Object(members) if members.is_empty() => ("has an empty object", "give it a list of conditions"),
             Data::Object(members) if !members.iter().any(is_meant_as_operator) => {
