@@ -5,7 +5,12 @@ import { join } from 'node:path';
 import { build } from 'rolldown';
 import { root } from './run.js';
 
-const ENTRIES = { index: 'js/index.ts', check: 'js/check/index.ts', durable: 'js/durable/index.ts' };
+const ENTRIES = {
+  index: 'js/index.ts',
+  check: 'js/check/index.ts',
+  translate: 'js/translate/index.ts',
+  durable: 'js/durable/index.ts',
+};
 const WASM_MODULES = ['engine', 'check'];
 const GENERATED = join(root, 'js', 'generated');
 

@@ -37,6 +37,8 @@ pub enum ErrorKind {
     Schema,
     /// An EventBridge pattern or a topic pattern is malformed.
     Pattern,
+    /// The selector is sound, but the syntax or the database that it was to be written for cannot say it.
+    Untranslatable,
 }
 
 /// Something that compiles, but may not be meant.
@@ -112,6 +114,7 @@ impl Error {
             "binding" => ErrorKind::Binding,
             "schema" => ErrorKind::Schema,
             "pattern" => ErrorKind::Pattern,
+            "untranslatable" => ErrorKind::Untranslatable,
             code => unreachable!("no error has the code {code}"),
         }
     }
@@ -140,12 +143,12 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let (Warning { code, message, span, help, .. }, source) = &*self.0;
-        let subject = if matches!(self.kind(), ErrorKind::Syntax | ErrorKind::Type | ErrorKind::Limit) {
-            "selector"
-        } else {
-            code
+        let subject = match self.kind() {
+            ErrorKind::Syntax | ErrorKind::Type | ErrorKind::Limit => "invalid selector".into(),
+            ErrorKind::Untranslatable => "untranslatable selector".into(),
+            _ => format!("invalid {code}"),
         };
-        let Some(span) = span else { return write!(out, "invalid {subject}: {message}\nhelp: {help}") };
+        let Some(span) = span else { return write!(out, "{subject}: {message}\nhelp: {help}") };
         let (before, rest) = source.split_at(span.start);
         let (line, line_start) = (before.matches('\n').count() + 1, before.rsplit('\n').next().unwrap_or(before));
         let column = line_start.chars().count();
@@ -153,7 +156,7 @@ impl fmt::Display for Error {
         let right = || rest.char_indices().take_while(|&(_, c)| c != '\n').take(EXCERPT);
         let shown: String = right().map(|(_, c)| printable(c)).collect();
         let carets = "^".repeat(right().filter(|&(at, _)| at < span.len()).count().max(1));
-        writeln!(out, "invalid {subject} at {line}:{}: {message}", column + 1)?;
+        writeln!(out, "{subject} at {line}:{}: {message}", column + 1)?;
         write!(out, "  {left}{shown}\n  {}{carets}\nhelp: {help}", " ".repeat(left.chars().count()))
     }
 }

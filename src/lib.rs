@@ -4,6 +4,7 @@
 #![cfg_attr(not(feature = "internals"), allow(dead_code, unused_imports, reason = "the bindings use them"))]
 
 pub mod check;
+pub mod translate;
 
 mod bytecode;
 mod cidr;
@@ -68,6 +69,11 @@ pub mod internals {
 
     open!(bytecode cidr collections definition diagnostic explain index input ir json limits message number pattern);
     open!(queue room row scan schema text topic vm warnings);
+
+    pub mod translation {
+        pub use crate::translate::proof::*;
+        pub use crate::translate::sql::write as write_sql;
+    }
 
     pub mod analysis {
         pub use crate::check::analysis::*;

@@ -6,6 +6,7 @@ import { SelectorError } from '../errors/error.js';
 import { checkOptions, choiceOption, integerOption } from '../options.js';
 import { type Schema, schemaText } from '../selector/schema.js';
 import { definitionOf, type Selector, type SelectorLike, toSelector } from '../selector/selector.js';
+import type { Syntax } from '../selector/syntaxes.js';
 import { describe, isRecord, tagOf } from '../values.js';
 import { asEvent, asHeaders, widen } from './samples.js';
 import { nameWarnings } from './warnings.js';
@@ -23,9 +24,13 @@ export interface Report {
   names: string[];
   /**
    * Does some selector take every valid message? Each gap's `selector` is JMS text, where it can be written, that
-   * selects its witness and only uncovered messages.
+   * selects its witness and only uncovered messages. Among selectors of another syntax, `cover` is such text in theirs.
    */
-  coverage: { verdict: Verdict; reason?: string; gaps: (Witness & { selector?: string })[] };
+  coverage: {
+    verdict: Verdict;
+    reason?: string;
+    gaps: (Witness & { selector?: string; cover?: { syntax: Syntax; source: string } })[];
+  };
   /** Does at most one take each? One entry for each overlapping pair, up to `maxFindings`. */
   exclusivity: { verdict: Verdict; reason?: string; overlaps: (Witness & { names: [string, string] })[] };
   /** Selectors proved to match no valid message. */
@@ -117,10 +122,14 @@ export function check(
     names: answer.names.map(revive),
     coverage: {
       ...coverage,
-      gaps: gaps.map(([witness, selector]) => ({
-        ...toWitness(witness),
-        ...(selector !== undefined && { selector: revive(selector) }),
-      })),
+      gaps: gaps.map(([witness, selector], position) => {
+        const cover = answer.covers[position];
+        return {
+          ...toWitness(witness),
+          ...(selector !== undefined && { selector: revive(selector) }),
+          ...(cover && { cover: { syntax: cover[0], source: revive(cover[1]) } }),
+        };
+      }),
     },
     exclusivity: {
       ...exclusivity,

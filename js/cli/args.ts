@@ -13,6 +13,12 @@ export function usageError(command: string, message: string): BadInput {
   return new BadInput(message, { help: `see \`message-selector ${command} --help\`` });
 }
 
+export function oneOf<Choice extends string>(command: string, args: Args, option: string, choices: readonly Choice[]) {
+  const given = args.one(option);
+  if (given === undefined || choices.includes(given as Choice)) return given as Choice | undefined;
+  throw usageError(command, `--${option} takes one of ${choices.join(', ')}`);
+}
+
 export function readArgs(command: string, args: string[], flags: string[], valued: string[] = []): Args {
   const options = Object.fromEntries(valued.map((name) => [name, { type: 'string' as const }]));
   const { tokens, positionals } = parseArgs({ args, options, strict: false, tokens: true });

@@ -18,6 +18,9 @@ Usage:
                                            or that two take
   message-selector filter SELECTOR FILE... print the JSON Lines that match
   message-selector explain SELECTOR JSON   show why a message matches or not
+  message-selector translate SELECTOR --to SYNTAX
+                                           write it in another syntax, or as SQL
+  message-selector compare BEFORE AFTER    find a message that only one takes
 
 Examples:
   message-selector check ejb-jar.xml --schema orders.schema.json
@@ -94,5 +97,50 @@ Examples:
   message-selector explain --sns-body '{"risk":{"level":["high"]}}' body.json
 
 Exit codes: 0 fine, even if the message does not match; 2 bad input.
+`,
+
+  translate: `Usage: message-selector translate SELECTOR --to TARGET [options]
+
+Prints the selector in another syntax, and on standard error whether the two are
+proved to take the same messages. For a database it prints a condition on one
+JSON column, and then its parameters.
+
+Options:
+  --to TARGET    jms, where, sns, sns-body, eventbridge, pubsub or amqp;
+                 or postgres or sqlite
+  --schema FILE  a JSON Schema of the headers or the event that SELECTOR reads
+  --under PATH   where in the event the headers are to be found, as in "detail"
+  --column NAME  for a database: the column, if it is not "event"
+  --json         print the result as JSON
+${SYNTAXES}
+
+Examples:
+  message-selector translate "region IN ('EU', 'UK')" --to sns --schema s.json
+  message-selector translate "total > 100" --to eventbridge --under detail
+  message-selector translate --eventbridge '{"source":["shop"]}' --to postgres
+
+Exit codes: 0 equivalent, or SQL; 1 different or undecided; 2 bad input, or
+something that the target cannot say.
+`,
+
+  compare: `Usage: message-selector compare BEFORE AFTER [options]
+
+Proves that two selectors take the same messages, or shows one that is lost or
+gained. Each is a JMS selector, unless an option says otherwise.
+
+Options:
+  --before SYNTAX     jms, where, sns, sns-body, eventbridge, pubsub, amqp,
+  --after SYNTAX      amqp-topic, mqtt-topic or nats-topic
+  --schema FILE       a JSON Schema for the headers of valid messages
+  --event-schema FILE a JSON Schema for the event or body
+  --json              print the result as JSON
+
+The options that name a syntax for \`filter\`, such as --sns, name it for both.
+
+Examples:
+  message-selector compare "total >= 100" "total > 100"
+  message-selector compare "region = 'EU'" '{"region":["EU"]}' --after sns
+
+Exit codes: 0 equivalent; 1 anything else; 2 bad input.
 `,
 };

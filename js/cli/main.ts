@@ -9,6 +9,8 @@ const COMMANDS = {
   check: () => import('./check/check.js'),
   filter: () => import('./filter/filter.js'),
   explain: () => import('./explain.js'),
+  translate: () => import('./translate.js'),
+  compare: () => import('./compare.js'),
 };
 
 const isCommand = (word: string | undefined): word is keyof typeof COMMANDS => Object.hasOwn(COMMANDS, word ?? '');
@@ -29,7 +31,9 @@ async function main(args: string[]): Promise<number> {
     return EXIT.badInput;
   }
   if (!isCommand(first)) {
-    throw new BadInput(`there is no command \`${first}\``, { help: 'start with check, filter or explain; see --help' });
+    throw new BadInput(`there is no command \`${first}\``, {
+      help: 'start with check, filter, explain, translate or compare; see --help',
+    });
   }
   return (await COMMANDS[first]()).run(rest);
 }

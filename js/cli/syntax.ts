@@ -26,6 +26,7 @@ const SYNTAXES = {
 
 export type Syntax = keyof typeof SYNTAXES;
 
+export const SYNTAX_NAMES = Object.keys(SYNTAXES) as Syntax[];
 export const SYNTAX_FLAGS: Syntax[] = ['where', 'sns', 'sns-body', 'amqp', 'eventbridge', 'pubsub'];
 export const SYNTAX_OPTIONS = ['topic', 'topic-header'];
 
@@ -40,12 +41,15 @@ export function compile(
     return SYNTAXES[syntax].compile(text, topicHeader);
   } catch (error) {
     if (!(error instanceof SelectorError)) throw error;
-    const diagnostic = error.toJSON();
-    const excerpt = error.span ? error.message.split('\n').slice(1, 3) : undefined;
-    // The help for a limit names an option that only code can set.
-    const help = error.code === 'limit' ? undefined : error.help;
-    throw blame(new BadInput(`invalid ${SYNTAXES[syntax].noun}: ${diagnostic.message}`, { excerpt, help }), diagnostic);
+    throw blame(asBadInput(error, `invalid ${SYNTAXES[syntax].noun}`), error.toJSON());
   }
+}
+
+export function asBadInput(error: SelectorError, summary: string): BadInput {
+  const excerpt = error.span ? error.message.split('\n').slice(1, 3) : undefined;
+  // The help for a limit names an option that only code can set.
+  const help = error.code === 'limit' ? undefined : error.help;
+  return new BadInput(`${summary}: ${error.toJSON().message}`, { excerpt, help });
 }
 
 export function chosenSyntax(command: string, args: Args): Syntax {
@@ -61,14 +65,19 @@ export function chosenSyntax(command: string, args: Args): Syntax {
   return `${protocol}-topic`;
 }
 
-/** The selector that is a command's first word, with its warnings printed. */
-export async function selectorArgument(command: string, args: Args, syntax: Syntax): Promise<Selector> {
-  const [text = ''] = args.words;
+/** The selector that is a command's first word, or another. */
+export function compileArgument(args: Args, syntax: Syntax, position = 0): Selector {
+  const text = args.words[position] ?? '';
   const blame = (error: BadInput) => {
     const help = syntax === 'jms' || syntax === 'where' ? otherSyntax(text) : undefined;
     return help ? new BadInput(error.message, { excerpt: error.excerpt, help }) : error;
   };
-  const selector = compile(syntax, text, blame, args.one('topic-header'));
+  return compile(syntax, text, blame, args.one('topic-header'));
+}
+
+/** The first, with its warnings printed. */
+export async function selectorArgument(command: string, args: Args, syntax: Syntax): Promise<Selector> {
+  const selector = compileArgument(args, syntax);
   // What a broker would refuse is of no concern to someone who is searching a file.
   const warnings = selector.warnings.filter(({ code }) => command !== 'filter' || code !== 'not-portable');
   await stderr.print(warnings.flatMap((warning) => describeProblem(warning, 'warning', stderr)));

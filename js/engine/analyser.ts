@@ -1,6 +1,7 @@
-// The analyser's own instance, which only the `check` entry loads. `wasm/src/check.rs` has the other side.
+// The analyser's own instance, which only the entries `check` and `translate` load. `wasm/src/check.rs` has the other side.
 import loadModule from '#check.wasm';
 import makeGlue, { type Glue } from '../generated/check.js';
+import type { Syntax } from '../selector/syntaxes.js';
 import { type Part, type Problem, revive, type WireText, wire } from './crossing.js';
 import { Workshop } from './workshop.js';
 
@@ -26,6 +27,8 @@ interface Checked {
   ok: boolean;
   names: WireText[];
   coverage: Decision<[WireWitness, selector: WireText | undefined]>;
+  /** One for each gap. */
+  covers: ([Syntax, source: WireText] | undefined)[];
   exclusivity: Decision<[WireWitness, pair: [number, number]]>;
   unreachable: number[];
   undecided: [selectors: number[], reason: string] | undefined;
@@ -73,9 +76,9 @@ export interface Settings {
   maxSteps: number | undefined;
 }
 
-const analyser = new Workshop<Glue>(loadModule, makeGlue);
+export const analyser = new Workshop<Glue>(loadModule, makeGlue);
 
-const wireSchema = (schema: string | undefined) => (schema === undefined ? undefined : wire(schema));
+export const wireSchema = (schema: string | undefined) => (schema === undefined ? undefined : wire(schema));
 
 export function checkDefinitions(
   definitions: Definition[],

@@ -1,7 +1,7 @@
 import { type Diagnostic, locate, type Span, underline } from './diagnostic.js';
 import { printable } from './words.js';
 
-type Code = 'syntax' | 'type' | 'limit' | 'policy' | 'pattern' | 'binding' | 'schema' | 'memory';
+type Code = 'syntax' | 'type' | 'limit' | 'policy' | 'pattern' | 'binding' | 'schema' | 'memory' | 'untranslatable';
 
 /**
  * Thrown for a bad selector, policy, pattern, binding or schema, when `message` shows the place with a caret; and with the code
@@ -31,7 +31,9 @@ export class SelectorError extends Error implements Diagnostic {
     const { message, ...fields } = locate([diagnostic], source)[0] as Diagnostic;
     const { code, span, line, column, help } = fields;
     const subject = ['policy', 'pattern', 'binding', 'schema'].includes(code) ? code : 'selector';
-    const lines = [`invalid ${subject}${span ? ` at ${line}:${column}` : ''}: ${printable(message)}`];
+    const lines = [
+      `${code === 'untranslatable' ? code : 'invalid'} ${subject}${span ? ` at ${line}:${column}` : ''}: ${printable(message)}`,
+    ];
     // The text that a live schema is read from has markers in it, which nobody wrote.
     if (path && source.includes('{"$unwritten":')) lines.push(`  at ${printable(['schema', ...path].join('.'))}`);
     else if (span) lines.push(underline(source, span));

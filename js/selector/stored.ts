@@ -23,7 +23,11 @@ function plain(part: Part): object {
 export function fromStored(json: unknown, bounds: Bounds): Definition {
   const stored = typeof json === 'string' ? parse(json) : json;
   if (isRecord(stored)) checkVersion(stored.version);
-  const part = restore(new InertCopy(bounds).of(stored, 0));
+  return fromPart(restore(new InertCopy(bounds).of(stored, 0)));
+}
+
+/** JMS text with no options stands alone. */
+export function fromPart(part: Part): Definition {
   return part.kind === 'jms' && !part.coerce && typeof part.source === 'string' ? part.source : part;
 }
 

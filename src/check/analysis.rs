@@ -39,6 +39,7 @@ use crate::input::Source;
 use crate::ir::Condition;
 use crate::schema::{Domain, Note, Schema, SchemaError};
 use crate::text::{Text, excerpt};
+use crate::translate::{Target, cover};
 use crate::warnings::{Linter, USUAL_STEPS, warnings};
 use std::collections::BTreeSet;
 
@@ -94,7 +95,11 @@ impl<'a> Settings<'a> {
         self.event_schema?.event.as_ref()
     }
 
-    fn schemas(&self) -> Vec<&'a Schema> {
+    pub(crate) fn max_steps(&self) -> u64 {
+        self.max_steps
+    }
+
+    pub(crate) fn schemas(&self) -> Vec<&'a Schema> {
         self.schema.into_iter().chain(self.event_schema).collect()
     }
 }
@@ -119,6 +124,8 @@ pub struct Checked {
     pub ok: bool,
     pub names: Vec<Text>,
     pub coverage: Findings<Gap>,
+    /// For each gap: a selector in its neighbours' syntax that takes its witness, and nothing that they take.
+    pub covers: Vec<Option<(Target, Text)>>,
     pub exclusivity: Findings<Overlap>,
     pub unreachable: Vec<SelectorId>,
     pub undecided: Option<Undecided<SelectorId>>,
@@ -150,7 +157,30 @@ pub fn check(selectors: &[Parsed], required: &[Property], settings: &Settings) -
     let ok = unreachable.is_empty() && undecided.is_none() && required.iter().all(is_proved);
     let names = header_names(selectors);
     let warnings = all_warnings(selectors, &names, settings);
-    Ok(Checked { ok, names, coverage, exclusivity, unreachable, undecided, warnings })
+    let covers = covers(selectors, &coverage.found, settings);
+    Ok(Checked { ok, names, coverage, covers, exclusivity, unreachable, undecided, warnings })
+}
+
+/// They share one budget.
+fn covers(selectors: &[Parsed], gaps: &[Gap], settings: &Settings) -> Vec<Option<(Target, Text)>> {
+    let target = cover::syntax_among(selectors);
+    let each = Settings { max_steps: settings.max_steps / (2 * gaps.len().max(1) as u64), within: None, ..*settings };
+    let cover = |(witness, region): &Gap| target.zip(cover::cover(selectors, target?, witness, region.as_ref(), &each));
+    gaps.iter().map(cover).collect()
+}
+
+/// Whether `cover` takes the witness, and is proved to take no valid message that one of the selectors does.
+pub(crate) fn is_cover(cover: &Parsed, witness: &Example, selectors: &[Parsed], settings: &Settings) -> bool {
+    let (conditions, settings): (Vec<_>, _) =
+        (selectors.iter().map(|parsed| &parsed.condition).collect(), settings.within(Some(cover)));
+    let is_apart = |mut model: Model| {
+        let taken = model.formulas.any(model.selectors.items().to_vec())?;
+        let both = model.formulas.all(vec![taken, model.within, model.facts])?;
+        model.formulas.solve(both).map(|solution| solution.is_none())
+    };
+    Replay::new(&[], settings.scope()).of(witness).is_within()
+        && build(&conditions, &settings)
+            .is_ok_and(|model| model.is_some_and(|model| matches!(is_apart(model), Ok(true))))
 }
 
 /// Decides what the second selector is to the first. They must have been parsed with `lint`.

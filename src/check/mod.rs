@@ -70,7 +70,8 @@ use crate::diagnostic::Diagnostic;
 use crate::error::Offsets;
 use crate::input::Source;
 use crate::schema::SchemaError;
-use crate::text::utf8;
+use crate::text::{Text, utf8};
+use crate::translate::Target;
 use crate::{Error, Selector};
 use analysis::{Checked, Compared, SelectorId, Strings};
 use ids::ById;
@@ -84,11 +85,12 @@ pub fn check<'a, Name: Clone>(
 ) -> Result<Report<Name>, Error> {
     let given: ById<SelectorId, (Name, &Selector)> = selectors.into_iter().collect();
     let parsed: Vec<Parsed> = given.items().iter().map(|(_, selector)| selector.linted()).collect();
-    let Checked { ok, names, coverage, exclusivity, unreachable, undecided, warnings } =
+    let Checked { ok, names, coverage, covers, exclusivity, unreachable, undecided, warnings } =
         analysis::check(&parsed, &options.required, &options.settings()).map_err(refusal)?;
 
     let name = |selector: SelectorId| given[selector].0.clone();
-    let gap = |(example, selector): analysis::Gap| Gap {
+    let gap = |((example, selector), cover): (analysis::Gap, Option<(Target, Text)>)| Gap {
+        cover: cover.and_then(|(target, text)| Some((target, utf8(&text)?))),
         witness: Witness::new(example),
         selector: selector.and_then(|text| utf8(&text)),
     };
@@ -98,7 +100,7 @@ pub fn check<'a, Name: Clone>(
         ok,
         names: names.iter().filter_map(|name| utf8(name)).collect(),
         coverage: coverage.verdict,
-        gaps: coverage.found.into_iter().map(gap).collect(),
+        gaps: coverage.found.into_iter().zip(covers).map(gap).collect(),
         exclusivity: exclusivity.verdict,
         overlaps: exclusivity.found.into_iter().map(overlap).collect(),
         unreachable: unreachable.into_iter().map(name).collect(),

@@ -5,9 +5,9 @@ use super::cuts::{Aspect, Reading};
 use super::numbers::spell_double;
 use super::runs::{Junction, Runs};
 use crate::json::Data;
-use crate::pattern::{ONE, Pattern, RUN, steps};
-use crate::syntax::jms::{quoted, spell_name};
-use crate::text::{Text, from_code_points, push_str, utf16};
+use crate::pattern::{Pattern, RUN, steps};
+use crate::syntax::jms::{quoted, spell_like, spell_name};
+use crate::text::{Text, push_str, utf16};
 
 /// The condition with the classes in which it holds; none if JMS has no way to say it.
 pub fn region(name: &[u16], classes: &Classes, at: usize, allowed: &Runs) -> Option<(Runs, Text)> {
@@ -142,24 +142,7 @@ fn strings(writer: &mut Writer, classes: &Classes, text: &[u16], allowed: &Runs)
         writer.add(" LIKE '%'", &[]);
     }
     for (pattern, matches) in cuts.patterns.iter().zip(wanted) {
-        writer.add(if matches { " LIKE " } else { " NOT LIKE " }, &like(pattern));
+        writer.add(if matches { " LIKE " } else { " NOT LIKE " }, &spell_like(pattern));
     }
     Some(region)
-}
-
-fn like(pattern: &Pattern) -> Text {
-    let is_special = |piece: u32| char::from_u32(piece).is_some_and(|c| "%_".contains(c));
-    let escapes = pattern.0.iter().copied().any(is_special);
-    let mut points = Vec::new();
-    for &piece in &pattern.0 {
-        points.extend((escapes && (is_special(piece) || piece == u32::from('!'))).then_some(u32::from('!')));
-        points.push(match piece {
-            RUN => '%'.into(),
-            ONE => '_'.into(),
-            _ => piece,
-        });
-    }
-    let mut text = quoted(&from_code_points(&points), b'\'');
-    push_str(&mut text, if escapes { " ESCAPE '!'" } else { "" });
-    text
 }

@@ -47,6 +47,8 @@ pub struct Gap {
     pub witness: Witness,
     /// JMS text that takes the witness and nothing that a selector does, where JMS can say it.
     pub selector: Option<String>,
+    /// Among selectors of another syntax: one in that, which takes the witness and is proved to overlap none of them.
+    pub cover: Option<(crate::translate::Target, String)>,
 }
 
 /// Two selectors that take the same message.

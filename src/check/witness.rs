@@ -48,7 +48,7 @@ enum Owned {
 }
 
 impl Witness {
-    pub(super) fn new(Example { headers, body, placeholders }: Example) -> Self {
+    pub(crate) fn new(Example { headers, body, placeholders }: Example) -> Self {
         Self {
             headers: object(headers.members()),
             body: body.as_ref().map(Owned::new),

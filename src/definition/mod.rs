@@ -192,6 +192,21 @@ pub fn with_source(mut definition: Definition, source: Text) -> Definition {
     definition
 }
 
+/// A leaf with other coercions, if its syntax takes any. A join stays as it is.
+pub fn with_coercions(mut definition: Definition, coerce: TextMap<Coercion>) -> Definition {
+    if let Definition(Part::Leaf(leaf)) = &mut definition
+        && leaf.syntax.takes_coerce
+    {
+        leaf.options.coerce = coerce;
+    }
+    definition
+}
+
+/// The name of a leaf's syntax.
+pub fn kind_of(Definition(part): &Definition) -> Option<&'static str> {
+    if let Part::Leaf(leaf) = part { Some(leaf.syntax.kind) } else { None }
+}
+
 /// The AND of some definitions.
 pub fn and(parts: Vec<Definition>) -> Definition {
     Definition(Part::Join(Junction::And, parts))

@@ -62,6 +62,11 @@ impl Parsed {
         if field.source == Source::Headers { field.name().to_vec() } else { spell_path(field) }
     }
 
+    /// The syntax of its first part; none in a join of nothing.
+    pub fn first_syntax(&self) -> Option<&'static Syntax> {
+        self.syntaxes.first().map(|&(_, syntax)| syntax)
+    }
+
     /// The syntax of the source at `span`; none in a join of nothing.
     pub fn syntax_at(&self, span: Span) -> Option<&'static Syntax> {
         let after = self.syntaxes.partition_point(|&(start, _)| start <= span.start);

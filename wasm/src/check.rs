@@ -15,6 +15,7 @@ use message_selector::internals::json::{Data, Json};
 use message_selector::internals::number::Number;
 use message_selector::internals::schema::Schema;
 use message_selector::internals::text::{Text, Utf16};
+use message_selector::translate::Target;
 use serde::{Serialize, Serializer};
 use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -24,6 +25,7 @@ struct Report {
     ok: bool,
     names: Vec<Utf16>,
     coverage: Decision<Gap>,
+    covers: Vec<Option<(Target, Utf16)>>,
     exclusivity: Decision<Overlap>,
     unreachable: Vec<u32>,
     undecided: Option<(Vec<u32>, String)>,
@@ -52,7 +54,7 @@ struct Comparison {
 }
 
 #[derive(Serialize)]
-struct Witness {
+pub(crate) struct Witness {
     headers: Value<Json>,
     body: Option<Value<Json>>,
     placeholders: Vec<Utf16>,
@@ -76,13 +78,14 @@ pub fn check(
         (parse_all(definitions, true)?, [read_schema(schema, false)?, read_schema(event_schema, true)?]);
     let within = parse_if_given(within)?;
     let settings = settings(&schemas, max_steps, max_findings).within(within.as_ref());
-    let Checked { ok, names, coverage, exclusivity, unreachable, undecided, warnings } =
+    let Checked { ok, names, coverage, covers, exclusivity, unreachable, undecided, warnings } =
         analysis::check(&selectors, &from_js::<Vec<Property>>(required), &settings).map_err(refusal)?;
     let positions = |selectors: Vec<SelectorId>| selectors.into_iter().map(Id::raw).collect();
     Ok(to_js(&Report {
         ok,
         names: strings(names),
         coverage: Decision::new(coverage, |(example, selector)| (example.into(), selector.map(Utf16))),
+        covers: covers.into_iter().map(|cover| cover.map(|(target, source)| (target, Utf16(source)))).collect(),
         exclusivity: Decision::new(exclusivity, |(pair, example)| (example.into(), pair.map(Id::raw))),
         unreachable: positions(unreachable),
         undecided: undecided.map(|Undecided { names, reason, .. }| (positions(names), reason)),

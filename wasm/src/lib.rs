@@ -37,6 +37,8 @@ pub mod run;
 pub mod set;
 #[cfg(feature = "engine")]
 pub mod solo;
+#[cfg(feature = "check")]
+pub mod translate;
 
 use wasm_bindgen::prelude::wasm_bindgen;
 

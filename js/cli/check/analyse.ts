@@ -21,6 +21,8 @@ export interface Finding {
   readonly witness?: Witness;
   /** For a gap: JMS text that takes the witness, and nothing that a consumer takes. */
   readonly selector?: string | undefined;
+  /** The same in the consumers' own syntax, if that is another. */
+  readonly cover?: { syntax: string; source: string } | undefined;
   readonly placeholder?: string;
 }
 
@@ -84,9 +86,9 @@ export function analyse(
   const unsettled = { verdict: 'undecided', reason: 'a placeholder is not filled in' } as const;
   const verdictOf = ({ verdict, reason }: Report[Property]) => ({ verdict, reason });
 
-  const gaps = (settled ? report.coverage.gaps : []).map(({ selector, ...witness }): Finding => {
+  const gaps = (settled ? report.coverage.gaps : []).map(({ selector, cover, ...witness }): Finding => {
     const fails = required.includes('coverage');
-    return { kind: 'gap', fails, place: destination.place, consumers: [], witness, selector };
+    return { kind: 'gap', fails, place: destination.place, consumers: [], witness, selector, cover };
   });
   const overlaps = report.exclusivity.overlaps.map(({ names, ...witness }): Finding => {
     const [fails, pair] = [required.includes('exclusivity'), names.map(named)];

@@ -2,12 +2,12 @@
 import type { Selector } from 'message-selector';
 import { readArgs, usageError } from '../args.js';
 import type { Consumer, Destination } from '../formats/model.js';
+import { readSchema } from '../input/schema.js';
 import { describeProblem, EXIT, type Problem } from '../problem.js';
 import { stderr, stdout } from '../terminal.js';
 import { analyse, compileConsumer, PROPERTIES, type Property } from './analyse.js';
 import { attempt, choose, gather } from './gather.js';
 import { jsonReport } from './json-report.js';
-import { readSchema } from './schema.js';
 import { textReport } from './text-report.js';
 
 export async function run(argv: string[]): Promise<number> {

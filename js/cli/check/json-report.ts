@@ -1,7 +1,8 @@
 // The report of `check --json`. docs/cli.md describes its fields.
+
+import { jsonLines } from '../fields.js';
 import type { Consumer } from '../formats/model.js';
 import type { Problem } from '../problem.js';
-import { jsonText } from '../shared/json-text.js';
 import type { Result } from './analyse.js';
 
 export function jsonReport(
@@ -15,7 +16,7 @@ export function jsonReport(
     notes: notes.map(problemJson),
     errors: errors.map(problemJson),
   };
-  return jsonText(report, { indent: true, strict: true }).split('\n');
+  return jsonLines(report);
 }
 
 const problemJson = ({ place, message, help }: Problem) => ({ ...place, message, help });

@@ -1,7 +1,7 @@
 // The report of `check` for a person: each destination's verdicts, then its findings, then one line for the whole.
 
+import { field, some, witnessLines } from '../fields.js';
 import { counted, describePlace, describeProblem, oneLine, type Problem } from '../problem.js';
-import { jsonText } from '../shared/json-text.js';
 import { shorten } from '../shared/shorten.js';
 import { type Line, stdout } from '../terminal.js';
 import { type Finding, MOST_FINDINGS, PROPERTIES, type Property, type Result } from './analyse.js';
@@ -30,14 +30,7 @@ export function textReport(
   return [...blocks.flatMap((lines) => (lines.length > 0 ? [...lines, ''] : [])), summary];
 }
 
-const field = (label: string, value: string) => `  ${`${label}:`.padEnd(13)}${value}`;
 const indent = (line: Line): Line => ['  ', ...[line].flat()];
-
-/** A long list is of no use to read; --json has all of it. */
-function some(names: readonly string[], most = 20): string {
-  const rest = names.length > most ? ` and ${names.length - most} more` : '';
-  return names.slice(0, most).join(', ') + rest;
-}
 
 function destinationLines(result: Result): Line[] {
   const { destination, ok, headers, paths, assumptions, reachability, findings, warnings } = result;
@@ -90,7 +83,7 @@ function verdictText({ verdicts, findings, required }: Result, property: Propert
 }
 
 function findingLines(
-  { kind, fails, place, consumers, witness, selector, placeholder = '' }: Finding,
+  { kind, fails, place, consumers, witness, selector, cover, placeholder = '' }: Finding,
   { destination }: Result,
 ): Line[] {
   const [first, second] = consumers;
@@ -101,12 +94,9 @@ function findingLines(
     placeholder: `${first?.name} depends on ${shorten(placeholder)}, which is not filled in`,
   }[kind];
   const lines: Line[] = [[`${describePlace(place)}: `, stdout.paint(kind, fails ? 'red' : 'yellow'), `: ${sentence}`]];
-  if (witness) lines.push(field('headers', jsonText(witness.headers)));
-  if (witness?.body !== undefined) lines.push(field('body', jsonText(witness.body)));
-  if (witness?.placeholders) {
-    lines.push(field('guessed', `${some(witness.placeholders)}; any valid value there shows the same`));
-  }
-  if (selector) {
+  if (witness) lines.push(...witnessLines(witness));
+  if (cover) lines.push(field('to cover it', cover.source));
+  else if (selector) {
     const isJms = destination.consumers.some(({ rules }) => rules[0]?.syntax === 'jms');
     lines.push(field('to cover it', isJms ? selector : `${selector}  (in JMS syntax)`));
   }

@@ -11,7 +11,7 @@ export const EXPECTED = {
   conformance: { passed: 5220, failed: [] },
   events: [true, true, false, 9],
   channels: { attempts: [1, 2], small: 3000, left: [9000], timedOut: true, dropped: 1 },
-  analysis: { gaps: [{ total: 100 }], exclusivity: 'proved', sharesErrors: true },
+  analysis: { gaps: [{ total: 100 }], exclusivity: 'proved', translated: true, parameters: [100], sharesErrors: true },
   streamed: ['250', 'TypeError'],
 };
 

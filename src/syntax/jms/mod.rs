@@ -25,7 +25,8 @@ use crate::definition::{Coercion, Leaf, Options};
 use crate::diagnostic::{Diagnostic, Result, Span, Warnings};
 use crate::input::{Field, Input, Inputs};
 use crate::ir::{Clause, Kind};
-use crate::text::{Text, code_points, is_blank};
+use crate::pattern::{ONE, Pattern, RUN};
+use crate::text::{Text, code_points, from_code_points, is_blank, push_str};
 use crate::trial::Trial;
 use cursor::Cursor;
 use lexer::Token;
@@ -170,6 +171,24 @@ fn is_in_brackets(source: &[u16], path: Span, start: u32) -> bool {
 /// A header's name as a selector must spell it.
 pub fn spell_name(name: &[u16]) -> Text {
     if is_bare_name(name) { name.to_vec() } else { quoted(name, b'"') }
+}
+
+/// A pattern as it stands after LIKE, with an ESCAPE if it needs one.
+pub fn spell_like(pattern: &Pattern) -> Text {
+    let is_special = |piece: u32| char::from_u32(piece).is_some_and(|c| "%_".contains(c));
+    let escapes = pattern.0.iter().copied().any(is_special);
+    let mut points = Vec::new();
+    for &piece in &pattern.0 {
+        points.extend((escapes && (is_special(piece) || piece == u32::from('!'))).then_some(u32::from('!')));
+        points.push(match piece {
+            RUN => '%'.into(),
+            ONE => '_'.into(),
+            _ => piece,
+        });
+    }
+    let mut text = quoted(&from_code_points(&points), b'\'');
+    push_str(&mut text, if escapes { " ESCAPE '!'" } else { "" });
+    text
 }
 
 /// Whether `name` can stand in a selector without quotes.

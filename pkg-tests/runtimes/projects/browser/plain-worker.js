@@ -1,6 +1,7 @@
 // An import map does not reach a worker.
 import { check } from './node_modules/message-selector/dist/check.js';
 import * as library from './node_modules/message-selector/dist/index.js';
+import { toSql, translate } from './node_modules/message-selector/dist/translate.js';
 import { scenario } from './scenario.js';
 
-scenario({ ...library, check }).then((result) => postMessage(result), reportError);
+scenario({ ...library, check, toSql, translate }).then((result) => postMessage(result), reportError);

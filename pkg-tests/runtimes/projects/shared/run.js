@@ -10,7 +10,11 @@ import {
   Topic,
 } from 'message-selector';
 import { check } from 'message-selector/check';
+import { toSql, translate } from 'message-selector/translate';
 import { scenario } from './scenario.js';
 
 export const run = (options) =>
-  scenario({ jsonEvent, MessageFilter, Queue, Selector, SelectorError, SelectorSet, selector, Topic, check }, options);
+  scenario(
+    { jsonEvent, MessageFilter, Queue, Selector, SelectorError, SelectorSet, selector, Topic, check, toSql, translate },
+    options,
+  );

@@ -78,12 +78,14 @@ async function channels({ Queue, Topic }) {
   return { attempts, small, left, timedOut, dropped: topic.stats().unmatched };
 }
 
-function analysis({ Selector, SelectorError, check }) {
+function analysis({ Selector, SelectorError, check, toSql, translate }) {
   const schema = { properties: { total: { type: 'integer' } }, required: ['total'] };
   const report = check({ small: Selector.compile('total < 100'), large: 'total > 100' }, { schema });
   return {
     gaps: report.coverage.gaps.map(({ headers }) => headers),
     exclusivity: report.exclusivity.verdict,
+    translated: translate('total < 100', 'sns', { schema }).selector.matches({ total: 5 }),
+    parameters: toSql('total < 100', { dialect: 'sqlite', column: 'event' }).values,
     sharesErrors: errorOf(() => check({ bad: 'total >' })) instanceof SelectorError,
   };
 }

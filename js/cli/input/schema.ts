@@ -1,12 +1,13 @@
 // Reads the file of --schema or of --event-schema.
 import { SelectorError } from 'message-selector';
 import { check } from 'message-selector/check';
-import { readData, typedValue } from '../input/data.js';
-import { JSON_FILE } from '../input/json.js';
-import { readSource } from '../input/source.js';
-import { BadInput, type Problem } from '../problem.js';
+import { BadInput, describeProblem, type Problem } from '../problem.js';
 import { SCHEMA_DIGITS } from '../shared/json-reader.js';
 import { at, describeNode, spanAt } from '../shared/tree.js';
+import { stderr } from '../terminal.js';
+import { readData, typedValue } from './data.js';
+import { JSON_FILE } from './json.js';
+import { readSource } from './source.js';
 
 const EXAMPLE = 'a schema looks like {"properties": {"region": {"enum": ["EU", "US"]}}, "required": ["region"]}';
 const KEYWORDS = [
@@ -46,4 +47,12 @@ export async function readSchema(
     throw source.error(spanAt(root, keys), `invalid schema: ${message}`, help);
   }
   return { schema, notes: source.notes };
+}
+
+/** The schema in a file that an option may name, with its notes printed. */
+export async function schemaArgument(path: string | undefined, option: 'schema' | 'eventSchema') {
+  if (path === undefined) return undefined;
+  const { schema, notes } = await readSchema(path, option);
+  await stderr.print(notes.flatMap((note) => describeProblem(note, 'note', stderr)));
+  return schema;
 }
