@@ -135,7 +135,8 @@ Options:
   --event-schema FILE a JSON Schema for the event or body
   --json              print the result as JSON
 
-The options that name a syntax for \`filter\`, such as --sns, name it for both.
+To name one syntax for both, where each is a SELECTOR:
+${SYNTAXES}
 
 Examples:
   message-selector compare "total >= 100" "total > 100"
