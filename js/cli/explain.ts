@@ -1,14 +1,14 @@
 // `explain`: prints a selector's clauses as a tree, each with its result for one message.
 import { existsSync } from 'node:fs';
-import type { Explanation } from 'message-selector';
 import { readArgs, usageError } from './args.js';
+import { treeLines } from './explanation.js';
 import { readJson } from './input/json.js';
 import { readSource, Source } from './input/source.js';
-import { BadInput, EXIT, oneLine } from './problem.js';
+import { BadInput, EXIT } from './problem.js';
 import { shorten } from './shared/shorten.js';
 import { describeNode, exactValue } from './shared/tree.js';
 import { asMessage, chosenSyntax, SYNTAX_FLAGS, SYNTAX_OPTIONS, selectorArgument } from './syntax.js';
-import { type Line, stdout } from './terminal.js';
+import { stdout } from './terminal.js';
 
 export async function run(argv: string[]): Promise<number> {
   const args = readArgs('explain', argv, SYNTAX_FLAGS, ['headers', ...SYNTAX_OPTIONS]);
@@ -23,7 +23,7 @@ export async function run(argv: string[]): Promise<number> {
     headers === undefined
       ? selector.explain(...asMessage(syntax, json))
       : selector.explain(await readMessage(headers), json);
-  await stdout.print([...tree(explanation, '', ''), '', conclusion(explanation.result)]);
+  await stdout.print([...treeLines(explanation), '', conclusion(explanation.result)]);
   return EXIT.fine;
 }
 
@@ -38,25 +38,6 @@ async function readMessage(word: string): Promise<object> {
   const node = readJson(source);
   if (node.kind !== 'map') throw source.error(node, `expected a JSON object, not ${describeNode(node)}`);
   return exactValue(node) as object;
-}
-
-const LABEL_WIDTH = 'UNKNOWN  '.length;
-
-/** `branch` leads to this clause, and `trunk` runs beside what is under it. */
-function tree({ text, result, reason, help, children }: Explanation, branch: string, trunk: string): Line[] {
-  const word = result === null ? 'UNKNOWN' : result ? 'TRUE' : 'FALSE';
-  const label = stdout.paint(word.padEnd(LABEL_WIDTH), result === null ? 'yellow' : result ? 'green' : 'red');
-  const clause = oneLine(text) || '(an empty selector)';
-  // The children spell out a long clause, so it need not be shown whole.
-  const lines: Line[] = [[label, branch, children.length > 0 ? shorten(clause, 100) : clause]];
-  const margin = `${' '.repeat(LABEL_WIDTH)}${trunk}${children.length > 0 ? '│ ' : '  '}`;
-  if (reason) lines.push(margin + reason);
-  if (help) lines.push(`${margin}help: ${help}`);
-  return lines.concat(
-    children.flatMap((child, at) =>
-      at < children.length - 1 ? tree(child, `${trunk}├─ `, `${trunk}│  `) : tree(child, `${trunk}└─ `, `${trunk}   `),
-    ),
-  );
 }
 
 function conclusion(result: boolean | null): string {

@@ -9,13 +9,20 @@ const SYNTAXES = `  --where        SELECTOR has paths into nested JSON, ANY, ILI
   --topic P      SELECTOR is a topic pattern, and P is amqp, mqtt or nats
   --topic-header NAME  the member that holds the topic, if it is not "topic"`;
 
+const PROJECT = `  --param NAME=VALUE  fills in a parameter, a variable or a placeholder
+  --config FILE       the configuration, if it is not message-selector.yaml
+  --where             the selectors of a map are conditions on nested JSON
+  --format F          text, json, github (annotations) or sarif
+  --json              the same as --format json`;
+
 export const HELP = {
   all: `Check and try out JMS selectors, conditions on nested JSON, topic patterns, and
 the filters of SNS, EventBridge, Pub/Sub and RabbitMQ.
 
 Usage:
-  message-selector check FILE...           find messages that no consumer takes,
+  message-selector check PATH...           find messages that no consumer takes,
                                            or that two take
+  message-selector test TESTS [PATH...]    check who gets each sample message
   message-selector filter SELECTOR FILE... print the JSON Lines that match
   message-selector explain SELECTOR JSON   show why a message matches or not
   message-selector translate SELECTOR --to SYNTAX
@@ -23,7 +30,7 @@ Usage:
   message-selector compare BEFORE AFTER    find a message that only one takes
 
 Examples:
-  message-selector check ejb-jar.xml --schema orders.schema.json
+  message-selector check . --schema orders.schema.json
   message-selector filter "orderCost >= 1000" events.jsonl
   message-selector explain "region = 'EU'" '{"Region":"EU"}'
 
@@ -31,35 +38,59 @@ Exit codes: 0 fine, 1 findings or undecided, 2 bad input.
 Add --help to a command for its options. --version prints the version.
 `,
 
-  check: `Usage: message-selector check FILE... [options]
+  check: `Usage: message-selector check [PATH...] [options]
 
-For each queue, topic or exchange, proves that every message has a consumer
+For each queue, topic, bus or exchange, proves that every message has a consumer
 (coverage) and that none has two (exclusivity), or shows a message that fails.
 
-A FILE is an ejb-jar.xml, a CloudFormation or SAM template, a RabbitMQ
-definitions export, or a JSON or YAML map of names to JMS selectors.
-- is standard input. In an ejb-jar.xml, JMSPriority and the other JMS header
-fields are assumed to be as JMS guarantees.
+A PATH is a file, a folder to search, or - for standard input. It reads:
+  AWS       CloudFormation, SAM, cdk.out, serverless.yml, Terraform and its plan
+  JMS       Java annotations, ejb-jar.xml and vendors' descriptors, Spring XML,
+            Artemis's broker.xml
+  RabbitMQ  exported definitions
+  and a JSON or YAML map of names to selectors.
+What it cannot read or resolve is named, and leaves the verdict undecided.
 
 Options:
   --schema FILE       a JSON Schema for the headers of valid messages; without
                       one, any header may be absent or of any type
   --event-schema FILE a JSON Schema for the event or body, at every depth
-  --where             the selectors of a map are conditions on nested JSON
-  --require LIST      what must hold: coverage, exclusivity, both with a comma
-                      between, or none. By default a queue or a map needs both,
-                      and a topic or an exchange needs neither
-  --destination NAME  check only this queue, topic or exchange
-  --json              print the report as JSON
+  --require LIST      what must hold: coverage, exclusivity, both or none. By
+                      default a JMS queue or a map needs both, and a topic, a
+                      bus or an exchange needs neither
+  --destination NAME  check only this one
+${PROJECT}
 
 Examples:
+  message-selector check . --format github
   message-selector check ejb-jar.xml --schema orders.schema.json
-  message-selector check ejb-jar.xml --destination jms/Orders
-  message-selector check template.yaml --require coverage
+  message-selector check infra --param stage=prod --require coverage
   message-selector check routes.yaml --where --event-schema event.schema.json
 
 Exit codes: 0 fine, 1 findings or undecided, 2 bad input.
 A selector that can match nothing always fails.
+`,
+
+  test: `Usage: message-selector test [TESTS] [PATH...] [options]
+
+Checks that each sample message goes to the consumers listed with it, and to no
+others. The filters are read from each PATH as by check, or else from the
+working folder. TESTS is a YAML or JSON file, unless the configuration names it:
+
+  tests:
+    - name: a large order is reviewed
+      destination: orders
+      headers: { region: EU, total: 5000 }    # or event: { ... }
+      consumers: [billing, review]
+
+Options:
+${PROJECT}
+
+Examples:
+  message-selector test routing.test.yaml
+  message-selector test routing.test.yaml template.yaml --param Stage=prod
+
+Exit codes: 0 all pass, 1 some fail or are undecided, 2 bad input.
 `,
 
   filter: `Usage: message-selector filter SELECTOR [FILE...] [options]

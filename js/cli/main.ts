@@ -1,12 +1,14 @@
 #!/usr/bin/env node
 // Picks the command, and turns whatever goes wrong into a message and exit code 2.
-import { createRequire } from 'node:module';
+
 import { HELP } from './help.js';
 import { BadInput, describeProblem, EXIT } from './problem.js';
 import { stderr, stdout } from './terminal.js';
+import { VERSION } from './version.js';
 
 const COMMANDS = {
   check: () => import('./check/check.js'),
+  test: () => import('./test/test.js'),
   filter: () => import('./filter/filter.js'),
   explain: () => import('./explain.js'),
   translate: () => import('./translate.js'),
@@ -23,7 +25,7 @@ async function main(args: string[]): Promise<number> {
     return EXIT.fine;
   }
   if (first === '--version' || first === '-V') {
-    await stdout.print([createRequire(import.meta.url)('message-selector/package.json').version]);
+    await stdout.print([VERSION]);
     return EXIT.fine;
   }
   if (first === undefined) {
@@ -32,7 +34,7 @@ async function main(args: string[]): Promise<number> {
   }
   if (!isCommand(first)) {
     throw new BadInput(`there is no command \`${first}\``, {
-      help: 'start with check, filter, explain, translate or compare; see --help',
+      help: 'start with check, test, filter, explain, translate or compare; see --help',
     });
   }
   return (await COMMANDS[first]()).run(rest);

@@ -40,7 +40,18 @@ export function describeProblem<Piece>(problem: Problem, level: 'error' | 'warni
   const { message, place, excerpt = [], help } = problem;
   const label = output.paint(level, ({ error: 'red', warning: 'yellow', note: 'bold' } as const)[level]);
   const head = [`${place ? describePlace(place) : 'message-selector'}: `, label, `: ${message}`];
-  return [head, ...excerpt, ...(help ? [`  help: ${help}`] : [])];
+  return [head, ...excerpt, ...(help ? [`  help: ${forCommandLine(help)}`] : [])];
+}
+
+/** The library's advice names options that only code can set. */
+export function forCommandLine(advice: string): string {
+  return advice
+    .replace(/, or use (`coerce`|the `coerce` option)$/, '')
+    .replace(/^use the option `coerce`$/, 'compare it with a number, and send it as one')
+    .replace(/^pass (its \S+|the attributes) through `snsAttributes`$/, 'give only $1')
+    .replace(/say so in the option `types` of `snsAttributes`$/, 'give it as a JSON array')
+    .replace(/compile the text with `Selector.where`/, 'add --where')
+    .replace(/raise `maxSteps`, or narrow/, 'narrow');
 }
 
 /** A selector that was written over several lines, on one. */

@@ -2,6 +2,7 @@
 import { type Diagnostic, Selector, SelectorError } from 'message-selector';
 import { type Args, usageError } from './args.js';
 import { BadInput, describeProblem } from './problem.js';
+import { plainAttributes } from './sns-message.js';
 import { stderr } from './terminal.js';
 
 const PROTOCOLS = ['amqp', 'mqtt', 'nats'] as const;
@@ -100,7 +101,7 @@ export function whereAdvice(text: string): string | undefined {
   return compiles('where', text) ? 'this is a condition on nested JSON: add --where' : undefined;
 }
 
-function compiles(syntax: Syntax, text: string): boolean {
+export function compiles(syntax: Syntax, text: string): boolean {
   try {
     SYNTAXES[syntax].compile(text);
     return true;
@@ -111,5 +112,6 @@ function compiles(syntax: Syntax, text: string): boolean {
 
 /** A JSON object as the arguments of `matches` and `explain`. */
 export function asMessage(syntax: Syntax, json: object): [headers: object, body?: unknown] {
+  if (syntax === 'sns') return [plainAttributes(json)];
   return syntax === 'sns-body' ? [{}, json] : [json];
 }

@@ -16,6 +16,17 @@ export function printable(text: string): string {
   );
 }
 
+export const indent = (line: Line): Line => ['  ', ...[line].flat()];
+
+/** Without its colours. */
+export const plainText = (line: Line) =>
+  printable(
+    [line]
+      .flat()
+      .map((piece) => (typeof piece === 'string' ? piece : piece.text))
+      .join(''),
+  );
+
 export class Output {
   /** Set once the reader has gone, as `head` does. That is no error, but there is no reason to go on. */
   closed = false;

@@ -9,13 +9,21 @@ const withEntities = (declarations) =>
 
 /** By file name: its content, the line at fault, and the cause. */
 const CASES = {
-  'empty.yaml': ['# nothing yet\n', undefined, /no selectors: it is empty/],
   'binary.xml': [Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0]), undefined, /not a text file/],
   'app.jar': ['PK\x03\x04', undefined, /archive/],
-  'pom.xml': ['<project/>', undefined, /no selectors: the root element is <project>/],
-  'takes-all.xml': [descriptor({ A: { destination: 'lonely' } }), undefined, /no selectors/],
-  'no-sns.yaml': ['Resources: {Q: {Type: "AWS::SQS::Queue"}}', undefined, /no selectors/],
-  'direct.json': ['{"exchanges": [{"name": "x", "type": "direct"}], "bindings": []}', undefined, /no selectors/],
+  'Cut.java': ['class Cut {\n@JmsListener(destination = "q" void m() {}\n}', 2, /invalid Java/],
+  'cut/main.tf': ['locals {\n a = [1,\n}\n', 2, /invalid HCL/],
+  'loop/main.tf': [
+    'locals {\n a = local.a\n}\nresource "aws_sns_topic_subscription" "s" { topic_arn = local.a }',
+    2,
+    /local.a refers to itself/,
+  ],
+  'serverless.yml': [`service: a\nprovider: {name: aws}\nfunctions: \${self:functions}`, 3, /refers to itself/],
+  'rule.yaml': [
+    'Resources:\n R: {Type: "AWS::Events::Rule", Properties: {EventPattern: {source: shop}}}',
+    2,
+    /R: invalid event pattern/,
+  ],
 
   'sign.xml': [
     `<!-- ${'📦'.repeat(999)} -->${descriptor({ A: { messageSelector: 'a < 1' } })}`,
@@ -76,9 +84,9 @@ const CASES = {
 
 test('one run reports every bad file', async (t) => {
   const files = Object.fromEntries(Object.entries(CASES).map(([name, [content]]) => [name, content]));
-  const { code, ok, errors } = await report(['missing.xml', '.'], files);
+  const { code, ok, errors } = await report(['missing.xml'], files);
   assert.deepEqual([code, ok], [2, false]);
-  const unreadable = { 'missing.xml': ['', undefined, /no such file/], '.': ['', undefined, /directory/] };
+  const unreadable = { 'missing.xml': ['', undefined, /no such file/] };
   for (const [name, [, line, cause]] of Object.entries({ ...CASES, ...unreadable })) {
     await t.test(name, () => {
       const error = errors.find(({ file }) => file === name);
@@ -86,6 +94,42 @@ test('one run reports every bad file', async (t) => {
       assert.equal(error.line, line);
     });
   }
+});
+
+test('a file with no selectors is bad input alone, and a note among others', async () => {
+  const empty = {
+    'empty.yaml': ['# nothing yet\n', /it is empty/],
+    'pom.xml': ['<project/>', /the root element is <project>/],
+    'Listener.kt': ['class Listener(val a: Int)', /it is Kotlin/],
+    'takes-all.xml': [descriptor({ A: { destination: 'lonely' } }), /no consumer with a filter/],
+    'no-sns.yaml': ['Resources: {Q: {Type: "AWS::SQS::Queue"}}', /no consumer with a filter/],
+    'direct.json': ['{"exchanges": [{"name": "x", "type": "direct"}], "bindings": []}', /no consumer with a filter/],
+  };
+  const files = Object.fromEntries(Object.entries(empty).map(([name, [content]]) => [name, content]));
+  const alone = await report([], files);
+  assert.equal(alone.code, 2);
+  for (const [name, [, cause]] of Object.entries(empty)) {
+    assert.match(alone.errors.find(({ file }) => file === name).message, cause);
+  }
+  const among = await report([], { ...files, 'map.yaml': 'a: x IS NULL\nb: x IS NOT NULL' });
+  assert.equal(among.code, 0);
+  assert.match(among.notes.find(({ file }) => file === 'pom.xml').message, /no selectors/);
+});
+
+test('a file that would fill the heap is refused', async () => {
+  const files = {
+    'wide.xml': `<ejb-jar>${'<a/>'.repeat(2 ** 20)}</ejb-jar>`,
+    'wide.json': `{"Resources": {}, "a": [${'{},'.repeat(2 ** 20)}{}]}`,
+    'wide.yaml': `Resources: {}\na: [${'a,'.repeat(2 ** 20)}a]`,
+    'deep.yaml': `a: ${'['.repeat(2 ** 20)}`,
+    'wide.tf': `locals {\n a = [${'1,'.repeat(2 ** 19)}]\n}`,
+  };
+  const env = { NODE_OPTIONS: '--max-old-space-size=128' };
+  const { code, stdout } = await cli(['check', '--json', ...Object.keys(files)], { files, env });
+  assert.equal(code, 2);
+  const { errors } = JSON.parse(stdout);
+  assert.deepEqual(errors.map(({ file }) => file).sort(), Object.keys(files).sort());
+  for (const { message } of errors) assert.match(message, /too large|nested/);
 });
 
 for (const [schema, message] of [

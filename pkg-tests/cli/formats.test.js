@@ -66,7 +66,7 @@ describe('destinations', { concurrency: 2 }, () => {
       result.destinations.map(({ headers }) => headers.sort()),
       [['a', 'b', 'c'], ['Ref']],
     );
-    assert.match(result.destinations[0].notes[0].message, /ByArn .* IsProd/);
+    assert.deepEqual(result.destinations[0].consumers[2].when, ['IsProd is true']);
     assert.match(result.notes.map(({ message }) => message).join('\n'), /^YAML reads `1.0` as the number 1\n.*Idle.*$/);
   });
 

@@ -87,9 +87,9 @@ describe('check', { concurrency: 2 }, () => {
     }
   });
 
-  test('RabbitMQ: a gap that does not fail, and no direct exchange', async () => {
+  test('RabbitMQ: a gap that does not fail, and a direct exchange', async () => {
     const { code, destinations } = await report(['rabbitmq-definitions.json', ...ORDERS]);
-    assert.deepEqual([code, namesOf(destinations)], [0, ['orders']]);
+    assert.deepEqual([code, namesOf(destinations)], [0, ['orders', 'commands']]);
     assert.deepEqual(
       [...new Set(found(destinations[0], 'gap').map(({ witness }) => witness.headers.region))],
       ['APAC'],

@@ -29,7 +29,10 @@ const JSON_FORMS = {
 
 /** What a destination's report says, apart from where. */
 const essence = (destination) =>
-  JSON.stringify(destination, (key, value) => (/^(file|line|vhost)$/.test(key) ? undefined : value));
+  JSON.stringify(destination, (key, value) => (/^(file|line|vhost)$/.test(key) ? undefined : value)).replace(
+    /only\.[\w ]+/g,
+    '',
+  );
 
 describe('every way of saving', { concurrency: 2 }, () => {
   for (const [name, more] of Object.entries({
@@ -40,11 +43,16 @@ describe('every way of saving', { concurrency: 2 }, () => {
   })) {
     test(name, async () => {
       const ways = Object.entries({ clean: (text) => text, ...SAVINGS, ...more });
-      // Each copy gets a virtual host of its own, or the exchanges of all would be joined.
-      const files = Object.fromEntries(
-        ways.map(([way, save]) => [way, save(sample(name).replaceAll('"/"', `"${way}"`))]),
+      // Each copy gets names of its own, or the destinations of all would be joined.
+      const own = (way) =>
+        sample(name)
+          .replaceAll('"/"', `"${way}"`)
+          .replaceAll('</ejb-name>', `$&<mapped-name>only.${way}</mapped-name>`)
+          .replaceAll('TopicName: ', `$&only.${way}-`);
+      const { destinations, errors } = await report(
+        [],
+        Object.fromEntries(ways.map(([way, save]) => [way, save(own(way))])),
       );
-      const { destinations, errors } = await report([], files);
       assert.deepEqual(errors, []);
       const of = (way) => destinations.filter(({ file }) => file === way);
       assert.notDeepEqual(of('clean'), []);
@@ -55,10 +63,10 @@ describe('every way of saving', { concurrency: 2 }, () => {
 });
 
 test('a declared encoding is used, and a guessed one is noted', async () => {
-  const xml = descriptor({ A: { messageSelector: "a = '\xb1'" }, B: {} });
+  const xml = (destination) => descriptor({ A: { destination, messageSelector: "a = '\xb1'" }, B: { destination } });
   const { destinations, notes } = await report([], {
-    declared: Buffer.from(`<?xml version="1.0" encoding="ISO-8859-2"?>${xml}`, 'latin1'),
-    guessed: Buffer.from(xml, 'latin1'),
+    declared: Buffer.from(`<?xml version="1.0" encoding="ISO-8859-2"?>${xml('one')}`, 'latin1'),
+    guessed: Buffer.from(xml('two'), 'latin1'),
   });
   assert.deepEqual(
     destinations.map(({ findings }) => findings[0].witness.headers),

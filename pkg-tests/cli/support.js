@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { buffer, text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 
@@ -18,12 +18,18 @@ process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 /** A new folder that holds `files`, a map of names to contents. */
 export function folderWith(files) {
   const folder = mkdtempSync(join(scratch, 'case-'));
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
   return folder;
 }
 
-export function start(args, { files, program = join(root, 'dist', 'cli.js') } = {}) {
-  const child = spawn(process.execPath, [program, ...args], { cwd: files ? folderWith(files) : samples });
+export function start(args, { files, cwd, env, program = join(root, 'dist', 'cli.js') } = {}) {
+  const child = spawn(process.execPath, [program, ...args], {
+    cwd: cwd ?? (files ? folderWith(files) : samples),
+    env: { ...process.env, GITHUB_WORKSPACE: '', ...env },
+  });
   // A command may end before it has read its input.
   child.stdin.on('error', () => {});
   return child;
@@ -44,6 +50,30 @@ export async function report(args, files) {
   const { code, stdout } = await cli(['check', '--json', ...names, ...args], { files });
   return { code, ...JSON.parse(stdout) };
 }
+
+/** Runs `check . --json` in a folder of `files`. */
+export async function project(files, ...args) {
+  const { code, stdout } = await cli(['check', '.', '--json', ...args], { files });
+  return { code, ...JSON.parse(stdout) };
+}
+
+/** A line for each destination: its name, its consumers, and its two verdicts. */
+export function brief({ destinations, errors }) {
+  assert.deepEqual(errors, []);
+  const line = (one) => `${one.kind} ${one.name}: ${[...new Set(namesOf(one.consumers))]}: ${verdicts(one).join(' ')}`;
+  return destinations.map(line);
+}
+
+/** Its `service` is always one of three. */
+export const SERVICES = JSON.stringify({
+  properties: { service: { enum: ['economy', 'express', 'freight'] } },
+  required: ['service'],
+});
+
+/** Like `project`, under that schema. */
+export const parcels = (files, ...args) => project({ ...files, 's.json': SERVICES }, '--schema', 's.json', ...args);
+
+export const messagesOf = (problems) => problems.map(({ message }) => message).join('\n');
 
 /** A destination's findings of one kind, with consumers as sorted names. */
 export function found({ findings }, kind) {

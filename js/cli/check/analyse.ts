@@ -1,35 +1,32 @@
-// Puts one destination to the library, and ties what comes back to files and lines.
-import { type Diagnostic, Selector, SelectorError } from 'message-selector';
-import { check, type Report, type Verdict, type Witness } from 'message-selector/check';
-import type { Consumer, Destination, Rule } from '../formats/model.js';
-import { BadInput, type Place, type Problem } from '../problem.js';
-import { shorten } from '../shared/shorten.js';
-import { compile, whereAdvice } from '../syntax.js';
-import { checkOnJms } from './jms-check.js';
+// All that is to be said of one destination.
+import type { Report, Verdict } from 'message-selector/check';
+import { PROPERTIES, type Property } from '../config/requirements.js';
+import { forCommandLine, type Place } from '../problem.js';
+import { together, type When } from '../project/cases.js';
+import { type Consumer, type Destination, deletesMisses } from '../project/model.js';
+import { rootOf } from '../project/text.js';
+import { Checker, type Messages } from './checker.js';
+import { type Compiled, placeOfWarning } from './compile.js';
+import { serviceWarnings, type Warning } from './quotas.js';
+import { type Counterexample, coverageOf, exclusivityOf, type Outcome } from './verdicts.js';
 
-export const PROPERTIES = ['coverage', 'exclusivity'] as const;
-export type Property = (typeof PROPERTIES)[number];
-
-export const MOST_FINDINGS = 100;
-
-export interface Finding {
-  readonly kind: 'gap' | 'overlap' | 'unreachable' | 'placeholder';
+export interface Finding extends Partial<Counterexample> {
+  readonly kind: 'gap' | 'overlap' | 'unreachable' | 'placeholder' | 'unread' | 'namesake';
   /** Whether it fails the check. */
   readonly fails: boolean;
   readonly place: Place;
   readonly consumers: readonly Consumer[];
-  readonly witness?: Witness;
-  /** For a gap: JMS text that takes the witness, and nothing that a consumer takes. */
-  readonly selector?: string | undefined;
-  /** The same in the consumers' own syntax, if that is another. */
-  readonly cover?: { syntax: string; source: string } | undefined;
+  readonly when: When;
   readonly placeholder?: string;
+  readonly message?: string;
+  readonly help?: string | undefined;
 }
 
 export interface Result {
   readonly destination: Destination;
   readonly ok: boolean;
   readonly required: readonly Property[];
+  readonly messages: Messages;
   readonly headers: readonly string[];
   /** What it reads in the event or the body. */
   readonly paths: readonly string[];
@@ -38,109 +35,94 @@ export interface Result {
   readonly verdicts: Record<Property, { verdict: Verdict; reason?: string | undefined }>;
   readonly reachability: Report['reachability'];
   readonly findings: readonly Finding[];
-  readonly warnings: readonly (Problem & { code: string; consumer: string | undefined })[];
+  readonly warnings: readonly Warning[];
 }
 
-const placeIn = ({ source, region, text }: Rule, { span }: Diagnostic) => source.placeWithin(region, text, span);
-
-export function compileConsumer({ name, rules }: Consumer, isOfMap: boolean): Selector[] {
-  return rules.map((rule) =>
-    compile(rule.syntax, rule.text, ({ message, excerpt, help }, diagnostic) => {
-      const advice = (isOfMap && rule.syntax === 'jms' && whereAdvice(rule.text)) || help;
-      return new BadInput(`${shorten(name)}: ${message}`, { place: placeIn(rule, diagnostic), excerpt, help: advice });
-    }),
-  );
+/** Where each message goes to one consumer, a gap strands it and an overlap is a race. */
+function defaultRequirements(destination: Destination): readonly Property[] {
+  const { kind, consumers } = destination;
+  if (!deletesMisses(destination)) return kind === 'queue' || kind === 'map' || kind === 'address' ? PROPERTIES : [];
+  // A lone mapping's filter is there to drop messages. Beside another, it drops that one's too.
+  const compete = consumers.some((one, at) => consumers.slice(0, at).some((other) => together(one.when, other.when)));
+  return compete ? ['coverage'] : [];
 }
 
-/** `compiled` has the selectors of every consumer that is free of placeholders. */
 export function analyse(
   destination: Destination,
-  compiled: ReadonlyMap<Consumer, Selector[]>,
-  options: { schema: object | undefined; eventSchema: object | undefined; required: readonly Property[] | undefined },
+  compiled: Compiled,
+  messages: Messages,
+  required = defaultRequirements(destination),
 ): Result {
-  const { kind, consumers } = destination;
-  const required = options.required ?? (kind === 'queue' || kind === 'map' ? PROPERTIES : []);
-  const byName = new Map(consumers.map((consumer) => [consumer.name, consumer]));
-  const named = (name: string) => byName.get(name) as Consumer;
-  const selectors = new Map<string, Selector>();
-  for (const consumer of consumers) {
-    const parts = compiled.get(consumer);
-    if (parts)
-      selectors.set(consumer.name, parts.length > 1 ? either(consumer, parts) : (parts[0] ?? Selector.compile('')));
-  }
-  const paths = [...new Set([...selectors.values()].flatMap((selector) => selector.paths))];
-  // It would only put a body in each witness of a destination that reads none.
-  const eventSchema = paths.length > 0 ? options.eventSchema : undefined;
-  const question = { schema: options.schema, eventSchema, require: [...required], maxFindings: MOST_FINDINGS };
-  const { report, assumptions } = consumers.every(({ isJmsListener }) => isJmsListener)
-    ? checkOnJms(selectors, question)
-    : { report: check(selectors, question), assumptions: [] };
+  const checker = new Checker(destination, compiled, messages);
+  const report = checker.report(checker.consumers);
+  const named = (key: string) => checker.named(key) as Consumer;
 
-  const placeholders = consumers.flatMap((consumer): Finding[] => {
-    if (!consumer.unresolved) return [];
-    const { place, text } = consumer.unresolved;
-    return [{ kind: 'placeholder', fails: true, place, consumers: [consumer], placeholder: text }];
-  });
-  // An unknown selector may fill any gap or add any overlap. It cannot undo an overlap between the others.
-  const settled = placeholders.length === 0;
-  const unsettled = { verdict: 'undecided', reason: 'a placeholder is not filled in' } as const;
-  const verdictOf = ({ verdict, reason }: Report[Property]) => ({ verdict, reason });
+  const unknowns = unknownsOf(destination, required);
+  const unsettled: Outcome | undefined = unknowns[0] && {
+    verdict: 'undecided',
+    reason: whyOpen(unknowns[0]),
+    found: [],
+  };
+  // An unknown consumer may fill any gap or add any overlap. It cannot undo an overlap between the others.
+  const coverage = unsettled ?? coverageOf(destination, checker);
+  const among = exclusivityOf(checker);
+  const exclusivity = among.verdict === 'refuted' ? among : (unsettled ?? among);
 
-  const gaps = (settled ? report.coverage.gaps : []).map(({ selector, cover, ...witness }): Finding => {
-    const fails = required.includes('coverage');
-    return { kind: 'gap', fails, place: destination.place, consumers: [], witness, selector, cover };
+  const gaps = coverage.found.map((gap): Finding => {
+    const place = gap.consumers[0]?.place ?? destination.place;
+    return { kind: 'gap', fails: required.includes('coverage'), place, ...gap };
   });
-  const overlaps = report.exclusivity.overlaps.map(({ names, ...witness }): Finding => {
-    const [fails, pair] = [required.includes('exclusivity'), names.map(named)];
-    return { kind: 'overlap', fails, place: named(names[1]).place, consumers: pair, witness };
+  const overlaps = exclusivity.found.map((overlap): Finding => {
+    const { place } = overlap.consumers[1] as Consumer;
+    return { kind: 'overlap', fails: required.includes('exclusivity'), place, ...overlap };
   });
-  const unreachable = report.unreachable.map((name): Finding => {
-    return { kind: 'unreachable', fails: true, place: named(name).place, consumers: [named(name)] };
+  const unreachable = report.unreachable.map(named).map((consumer): Finding => {
+    return { kind: 'unreachable', fails: true, place: consumer.place, consumers: [consumer], when: consumer.when };
   });
+  const findings = [...unknowns, ...gaps, ...overlaps, ...unreachable];
+  const verdictOf = ({ verdict, reason }: Outcome) => ({ verdict, reason: reason && forCommandLine(reason) });
+  const verdicts = { coverage: verdictOf(coverage), exclusivity: verdictOf(exclusivity) };
+  const { reachability } = report;
+  const isProved = required.every((property) => verdicts[property].verdict === 'proved');
 
+  const ownWarnings = report.warnings.map((warning): Warning => {
+    const { code, message, help } = warning;
+    const consumer = checker.named(warning.name);
+    const place = consumer ? placeOfWarning(consumer, checker.selectorOf(consumer), warning) : destination.place;
+    return { code, message, help: help && forCommandLine(help), place, consumer: consumer?.name };
+  });
   return {
     destination,
-    ok: report.ok && settled,
+    ok: isProved && !reachability && !findings.some(({ fails }) => fails),
     required,
+    messages,
     headers: report.names,
-    paths,
-    assumptions,
-    verdicts: {
-      coverage: settled ? verdictOf(report.coverage) : unsettled,
-      exclusivity: settled || overlaps.length > 0 ? verdictOf(report.exclusivity) : unsettled,
-    },
-    reachability: report.reachability,
-    findings: [...placeholders, ...gaps, ...overlaps, ...unreachable],
-    warnings: report.warnings.map((warning) => {
-      const { code, message, help, name } = warning;
-      const consumer = byName.get(name);
-      const place = consumer ? placeOfWarning(consumer, selectors.get(name), warning) : destination.place;
-      return { code, message, help, place, consumer: consumer?.name };
-    }),
+    paths: checker.paths,
+    assumptions: [...checker.assumptions],
+    verdicts,
+    reachability: reachability && { ...reachability, names: reachability.names.map((key) => named(key).name) },
+    findings,
+    warnings: [...ownWarnings, ...serviceWarnings(destination)],
   };
 }
 
-function either({ name, place }: Consumer, bindings: Selector[]): Selector {
-  try {
-    return Selector.or(...bindings);
-  } catch (error) {
-    if (!(error instanceof SelectorError || error instanceof RangeError)) throw error;
-    throw new BadInput(`the ${bindings.length} bindings of ${shorten(name)} are too large to check together`, {
-      place,
-    });
-  }
+/** All that keeps the consumers from being known in full. */
+export function unknownsOf({ consumers, doubts }: Destination, required: readonly Property[]): Finding[] {
+  const placeholders = consumers.flatMap((consumer): Finding[] => {
+    if (!consumer.unresolved) return [];
+    const [{ place }, { label, param }] = [consumer.unresolved, rootOf(consumer.unresolved)];
+    const help =
+      param === undefined ? 'check a copy of the file with the value in its place' : `add --param ${param}=VALUE`;
+    const { when } = consumer;
+    return [{ kind: 'placeholder', fails: true, place, consumers: [consumer], when, placeholder: label, help }];
+  });
+  const others = doubts.map(({ kind, place, message, help }): Finding => {
+    return { kind, fails: required.length > 0, place, consumers: [], when: [], message, help };
+  });
+  return [...placeholders, ...others];
 }
 
-/** The span counts in the selector's source, which for joined bindings holds each one's text in turn. */
-function placeOfWarning({ rules, place }: Consumer, selector: Selector | undefined, warning: Diagnostic): Place {
-  const { span } = warning;
-  let from = 0;
-  for (const rule of rules) {
-    const start = selector?.source.indexOf(rule.text, from) ?? -1;
-    from = start + rule.text.length;
-    if (span && start >= 0 && span.start < from) {
-      return placeIn(rule, { ...warning, span: { start: Math.max(0, span.start - start), end: span.end - start } });
-    }
-  }
-  return place;
+function whyOpen({ kind }: Finding): string {
+  if (kind === 'placeholder') return 'a placeholder is not filled in';
+  return kind === 'unread' ? 'something that may consume from it was not read' : 'it may go by another name too';
 }

@@ -4,6 +4,7 @@ import type { Batch, LineJudge } from '../../channels/lines.js';
 import { BAD_LINE, BLANK_LINE, LONG_LINE } from '../../generated/constants.js';
 import type { Problem } from '../problem.js';
 import { shorten } from '../shared/shorten.js';
+import { TYPE_KEY } from '../sns-message.js';
 import { asMessage, type Syntax } from '../syntax.js';
 import { readLine } from './slow-line.js';
 
@@ -84,12 +85,14 @@ export class Sieve {
   #passes(verdict: number, bytes: Uint8Array, start: number, end: number, complaints: Problem[]): boolean {
     this.#line++;
     if (verdict === BLANK_LINE) return false;
-    if (verdict !== BAD_LINE && verdict !== LONG_LINE) {
+    const mayBeTyped =
+      this.syntax === 'sns' && Buffer.from(bytes.buffer, bytes.byteOffset + start, end - start).includes(TYPE_KEY);
+    if (verdict !== BAD_LINE && verdict !== LONG_LINE && !mayBeTyped) {
       this.#scanned++;
       return (verdict === 1) === this.wanted;
     }
     const json =
-      verdict === BAD_LINE
+      verdict !== LONG_LINE
         ? readLine(bytes.subarray(start, end))
         : `the line is longer than ${LONGEST_LINE / 2 ** 20} MiB`;
     if (typeof json === 'string') {

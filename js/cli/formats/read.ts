@@ -1,50 +1,96 @@
-// Tells the kinds of file apart by what is in them.
-import { readData } from '../input/data.js';
-import type { Source } from '../input/source.js';
-import { elements, localName, readXml } from '../input/xml.js';
-import { BadInput } from '../problem.js';
-import { at, describeNode, entriesOf, type Node, textOf } from '../shared/tree.js';
-import { readTemplate } from './cloudformation.js';
-import { readBeans } from './ejb.js';
+// Reads the files and folders that were named into a project.
+import { resolve } from 'node:path';
+import { isFolder } from '../input/files.js';
+import { type Exclusions, listFolder } from '../input/folder.js';
+import { readFileSource, readSource, type Source } from '../input/source.js';
+import { BadInput, type Problem } from '../problem.js';
+import { type Stray, SYSTEMS, selects } from '../project/model.js';
+import type { Project } from '../project/project.js';
+import { NotText } from '../shared/decode.js';
+import { readAws } from './aws/read.js';
+import { type Identified, identify, isWorthOpening } from './identify.js';
+import { readJms } from './jms/read.js';
 import { readMap } from './map.js';
-import type { Destination } from './model.js';
-import { readDefinitions } from './rabbitmq.js';
+import { readDefinitions } from './rabbitmq/definitions.js';
+import { cdkStray, isCdkApp, straysIn } from './signs.js';
+import { Sorted } from './sorted.js';
 
-const KINDS = 'check reads ejb-jar.xml, CloudFormation, RabbitMQ definitions, or a map of names to selectors';
-
-export function noSelectors(source: Source, why: string, help?: string): BadInput {
-  return new BadInput(`it holds no selectors: ${why}`, { place: { file: source.name }, help });
+export interface Reading {
+  readonly exclusions: readonly Exclusions[];
+  /** Whether the selectors of a map are conditions on nested JSON. */
+  readonly isWhere: boolean;
+  /** The schemas and tests, which may lie among the rest. */
+  readonly ownFiles: readonly string[];
 }
 
-/** At least one destination, each with at least one consumer. */
-export function readDestinations(source: Source): Destination[] {
-  const some = (destinations: Destination[], why: string, help?: string) => {
-    if (destinations.length === 0) throw noSelectors(source, why, help);
-    return destinations;
+export async function readProject(project: Project, paths: readonly string[], reading: Reading): Promise<void> {
+  const sorted = new Sorted();
+  const passedOver: Problem[] = [];
+  const unread: [string, Stray[]][] = [];
+  const cdkApps: Source[] = [];
+  const take = (file: Identified, isNamed: boolean) => {
+    const { source } = file;
+    if (file.kind !== 'other') return sorted.add(file, isNamed);
+    if (isCdkApp(source)) cdkApps.push(source);
+    else unread.push([source.name, straysIn(source)]);
+    if (isNamed) passedOver.push(noSelectors(source.name, file.why, file.help));
   };
-  if (source.text.trimStart().startsWith('<')) {
-    const root = readXml(source);
-    const beans = elements(root, 'enterprise-beans', 'message-driven');
-    if (localName(root) === 'ejb-jar') return some(readBeans(source, beans), 'there is no JMS <message-driven> bean');
-    return some(readBeans(source, beans), `the root element is <${root.name}>, not <ejb-jar>`, KINDS);
+
+  const seen = new Set<string>();
+  const isNew = (path: string) => !seen.has(resolve(path)) && seen.add(resolve(path));
+  for (const path of paths.filter((one) => !isFolder(one) && isNew(one))) {
+    const source = await project.attemptAsync(() => readSource(path));
+    if (source) project.attempt(source.name, () => take(identify(source, true), true));
+  }
+  for (const path of reading.ownFiles) isNew(path);
+  for (const folder of paths.filter(isFolder)) {
+    project.hasSearched = true;
+    const { files = [], links = [] } = project.attempt(folder, () => listFolder(folder, reading.exclusions)) ?? {};
+    for (const file of links) project.notes.push({ message: 'this link to a folder is not followed', place: { file } });
+    for (const path of files.filter((one) => isWorthOpening(one) && isNew(one))) {
+      const source = openFound(project, path);
+      if (source) project.attempt(path, () => take(identify(source, false), false));
+    }
   }
 
-  const root = readData(source);
-  if (root?.kind !== 'map') throw noSelectors(source, `it is ${root ? describeNode(root) : 'empty'}`, KINDS);
-  if (at(root, 'Resources')?.kind === 'map' || at(root, 'AWSTemplateFormatVersion')) {
-    return some(readTemplate(source, root), 'the template has no SNS subscription');
+  await readJms(project, sorted);
+  await readAws(project, sorted);
+  readDefinitions(project, sorted.data('definitions'));
+  for (const { source, root } of sorted.data('map')) {
+    // Another file may have taken it for its settings.
+    if (!sorted.isNamed(source) && project.hasRead(source.name)) continue;
+    project.attempt(source.name, () => readMap(project, source, root, reading.isWhere));
   }
-  if (['bindings', 'exchanges', 'queues', 'vhosts'].some((key) => at(root, key)?.kind === 'list')) {
-    return some(readDefinitions(source, root), 'nothing is bound to a headers exchange');
-  }
-  if (isSchema(root)) throw noSelectors(source, 'it is a JSON Schema', 'give a schema after --schema');
-  if (root.entries.size === 0) throw noSelectors(source, 'it is an empty map', KINDS);
-  if ([...entriesOf(root).values()].every(({ value }) => value.kind !== 'scalar')) {
-    throw noSelectors(source, 'none of its values is selector text', KINDS);
-  }
-  return [readMap(source, root)];
+  for (const [path, strays] of unread) if (!project.hasRead(path)) project.strays.push(...strays);
+  for (const app of cdkApps) project.strays.push(...cdkStray(project, app));
+
+  const unused = passedOver.filter(({ place }) => !project.hasRead(place?.file ?? ''));
+  if (project.errors.length > 0 || project.subscriptions.some(({ consumer }) => selects(consumer))) {
+    project.notes.push(...unused);
+  } else project.errors.push(...unused, ...emptyPaths(paths, sorted));
 }
 
-function isSchema(root: Node): boolean {
-  return at(root, 'properties')?.kind === 'map' || /json-schema\.org/.test(textOf(at(root, '$schema')) ?? '');
+/** A file that cannot be opened may hold anything. */
+function openFound(project: Project, path: string): Source | undefined {
+  try {
+    return readFileSource(path);
+  } catch (error) {
+    if (!(error instanceof BadInput)) throw error;
+    const message = `this file was not read: ${error.message}`;
+    if (!(error.cause instanceof NotText))
+      project.strays.push({ subject: path, systems: SYSTEMS, place: { file: path }, message });
+    return undefined;
+  }
+}
+
+function noSelectors(file: string, why: string, help?: string): Problem {
+  return { message: `it holds no selectors: ${why}`, place: { file }, help };
+}
+
+function emptyPaths(paths: readonly string[], sorted: Sorted): Problem[] {
+  const help = 'a folder that .gitignore lists is read only if you name it';
+  return [
+    ...sorted.named.map(({ name }) => noSelectors(name, 'it has no consumer with a filter')),
+    ...paths.filter(isFolder).map((folder) => noSelectors(folder, 'no file in it has a consumer with a filter', help)),
+  ];
 }

@@ -33,22 +33,43 @@ export async function* chunksOf(path: string): AsyncGenerator<Buffer> {
     if (path === '-' && fstatSync(0).isDirectory()) throw { code: 'EISDIR' };
     yield* path === '-' ? process.stdin : readFile(path);
   } catch (error) {
-    const { code = '', message } = error as NodeJS.ErrnoException;
-    throw new BadInput(CAUSES[code] ?? `cannot read it: ${message}`, { place: { file: nameOf(path) } });
+    throw unreadable(path, error);
   }
+}
+
+export function unreadable(path: string, error: unknown): BadInput {
+  if (error instanceof BadInput) return error;
+  const { code = '', message } = error as NodeJS.ErrnoException;
+  return new BadInput(CAUSES[code] ?? `cannot read it: ${message}`, { place: { file: nameOf(path) } });
 }
 
 const LARGEST_FILE = 64 * 2 ** 20;
 
-export async function readBytes(path: string): Promise<Buffer> {
+function collector(path: string) {
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of chunksOf(path)) {
+  const add = (chunk: Buffer) => {
     chunks.push(Buffer.from(chunk));
     size += chunk.length;
     if (size > LARGEST_FILE) {
       throw new BadInput(`it is larger than ${LARGEST_FILE / 2 ** 20} MiB`, { place: { file: nameOf(path) } });
     }
+  };
+  return { chunks, add };
+}
+
+export async function readBytes(path: string): Promise<Buffer> {
+  const { chunks, add } = collector(path);
+  for await (const chunk of chunksOf(path)) add(chunk);
+  return Buffer.concat(chunks);
+}
+
+export function readFileBytes(path: string): Buffer {
+  const { chunks, add } = collector(path);
+  try {
+    for (const chunk of readFile(path)) add(chunk);
+  } catch (error) {
+    throw unreadable(path, error);
   }
   return Buffer.concat(chunks);
 }
@@ -58,6 +79,7 @@ export function blamingFile<T>(file: string, step: () => T): T {
   try {
     return step();
   } catch (error) {
-    throw error instanceof NotText ? new BadInput(error.message, { place: { file } }) : error;
+    if (!(error instanceof NotText)) throw error;
+    throw Object.assign(new BadInput(error.message, { place: { file } }), { cause: error });
   }
 }

@@ -24,7 +24,7 @@ const OLD_NUMBER = /^[-+]?(0[\d_]+|0[bo]\d+|\d+_[\d_]*(\.\d*)?|[1-9]\d*(:[0-5]?\
 export function typedValue(source: Source, node: Node): unknown {
   const bounds = new Set<Node>();
   findBounds(node, bounds);
-  return exactValue(node, (scalar) => checkType(source, scalar, bounds.has(scalar)));
+  return exactValue(node, (scalar) => checkScalar(source, scalar, bounds.has(scalar)));
 }
 
 /** Gathers the scalars that can only be meant as numbers. */
@@ -37,7 +37,7 @@ function findBounds(node: Node, bounds: Set<Node>): void {
   }
 }
 
-function checkType(source: Source, scalar: Scalar, isBound: boolean): void {
+export function checkScalar(source: Source, scalar: Pick<Scalar, 'start' | 'value' | 'bare'>, isBound: boolean): void {
   const { bare, value } = scalar;
   if (bare === undefined) return;
   if (OLD_BOOLEAN.test(bare)) {

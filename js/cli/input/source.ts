@@ -2,27 +2,30 @@
 import type { Span } from 'message-selector';
 import { BadInput, type Place, type Problem } from '../problem.js';
 import { decode } from '../shared/decode.js';
-import { blamingFile, nameOf, readBytes } from './bytes.js';
+import { blamingFile, nameOf, readBytes, readFileBytes } from './bytes.js';
+import { ensureMemory } from './memory.js';
 
 export class Source {
   /** What the user should know about how the file was read, and about what in it was passed over. */
   readonly notes: Problem[] = [];
-  #lineStarts: number[] | undefined;
+  #lineStarts: Uint32Array | undefined;
 
   constructor(
     readonly name: string,
     readonly text: string,
+    /** Less than 1 if lines were put before those of the file. */
+    private readonly firstLine = 1,
   ) {}
 
   place(offset: number): Place {
-    this.#lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)];
+    this.#lineStarts ??= lineStartsOf(this.text);
     let [low, high] = [0, this.#lineStarts.length];
     while (high - low > 1) {
       const middle = (low + high) >>> 1;
       if ((this.#lineStarts[middle] as number) <= offset) low = middle;
       else high = middle;
     }
-    return { file: this.name, line: low + 1 };
+    return { file: this.name, line: Math.max(1, low + this.firstLine) };
   }
 
   /**
@@ -40,6 +43,11 @@ export class Source {
     );
   }
 
+  /** The same file with other text, whose lines are where these are. */
+  rewritten(text: string): Source {
+    return new Source(this.name, text);
+  }
+
   error(at: { start: number }, message: string, help?: string): BadInput {
     return new BadInput(message, { place: this.place(at.start), help });
   }
@@ -49,9 +57,21 @@ export class Source {
   }
 }
 
-export async function readSource(path: string): Promise<Source> {
-  const file = nameOf(path);
-  const bytes = await readBytes(path);
+/** Outside the heap, as a file may be nothing but line ends. */
+function lineStartsOf(text: string): Uint32Array {
+  let count = 1;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+  const starts = new Uint32Array(count);
+  for (let line = 1; line < count; line++) starts[line] = text.indexOf('\n', starts[line - 1]) + 1;
+  return starts;
+}
+
+export const readSource = async (path: string) => sourceOf(nameOf(path), await readBytes(path));
+export const readFileSource = (path: string) => sourceOf(path, readFileBytes(path));
+
+function sourceOf(file: string, bytes: Uint8Array): Source {
+  // Two bytes a character, and a second copy while line ends are mended.
+  ensureMemory(file, 4 * bytes.length);
   const { text, guessed } = blamingFile(file, () => decode(bytes));
   // Some tools add a second byte-order mark, and `copy` on Windows ends a file with Ctrl-Z.
   const trimmed = (text.endsWith('\x1a') ? text.slice(0, -1) : text).replace(/^\ufeff+/, '');

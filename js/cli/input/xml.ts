@@ -2,11 +2,15 @@
 import { parseXml, XmlElement, XmlError, XmlText } from '@rgrove/parse-xml';
 import type { Span } from 'message-selector';
 import { shorten } from '../shared/shorten.js';
+import { ensureRoom } from './memory.js';
 import type { Source } from './source.js';
 
 export type { XmlElement };
 
+const COST = { marks: /[<&]|=\s*["']/g, mostMarks: 2 ** 21, bytesPerMark: 600, noun: 'tags, attributes and entities' };
+
 export function readXml(source: Source): XmlElement {
+  ensureRoom(source, COST);
   // The declaration has served its purpose, and the parser would refuse one with a blank line or a comment above it.
   // Nor would it take the no-break spaces of pasted indentation inside a tag. Both become spaces, so offsets hold.
   const xml = source.text.replace(/<\?xml\s[^<>]*\?>|^[ \u00a0]+/gm, (found) => found.replace(/./g, ' '));
@@ -46,12 +50,17 @@ function entityResolver(source: Source): (reference: string) => string | undefin
       source.error(entity, `the entity ${shorten(reference)} ${why}`, help);
     if (entity.value === undefined)
       throw refuse('is external, and those are never fetched', 'put its text in the file');
-    if (entity.value.includes('<')) throw refuse('holds markup, which is not supported', 'write it where it is used');
+    // A declaration's character references are expanded when it is read, and what they spell when it is used.
+    const text = entity.value.replace(/&#(\d+|x[\da-fA-F]+);/g, (written, code) => {
+      const character = Number(code.replace('x', '0x'));
+      return character === 38 || character === 60 ? String.fromCharCode(character) : written;
+    });
+    if (text.includes('<')) throw refuse('holds markup, which is not supported', 'write it where it is used');
     budget -= entity.value.length + 1;
     if (budget < 0 || depth > DEEPEST_ENTITY) throw refuse('expands to too much text, or refers to itself');
     try {
       const options = { resolveUndefinedEntity: (inner: string) => resolve(inner, depth + 1) };
-      return parseXml(`<a>${entity.value}</a>`, options).text;
+      return parseXml(`<a>${text}</a>`, options).text;
     } catch (error) {
       throw error instanceof XmlError ? refuse('has a bad reference in it') : error;
     }
@@ -64,6 +73,17 @@ export function localName({ name }: XmlElement): string {
   return name.slice(name.indexOf(':') + 1);
 }
 
+export const parentOf = ({ parent }: XmlElement) => (parent instanceof XmlElement ? parent : undefined);
+
+export function namespaceOf(element: XmlElement): string | undefined {
+  const key = element.name.includes(':') ? `xmlns:${element.name.split(':')[0]}` : 'xmlns';
+  let owner: XmlElement | undefined = element;
+  while (owner && owner.attributes[key] === undefined) owner = parentOf(owner);
+  return owner?.attributes[key];
+}
+
+export const childElements = ({ children }: XmlElement) => children.filter((child) => child instanceof XmlElement);
+
 /** The elements at a path of names. */
 export function elements(parent: XmlElement, ...path: string[]): XmlElement[] {
   const step = (parents: XmlElement[], name: string) =>
@@ -73,8 +93,26 @@ export function elements(parent: XmlElement, ...path: string[]): XmlElement[] {
   return path.reduce(step, [parent]);
 }
 
+/** The element and all under it, in the order written. */
+export function* descendants(root: XmlElement): Generator<XmlElement> {
+  const pending = [root];
+  for (let element = pending.pop(); element; element = pending.pop()) {
+    yield element;
+    for (const child of element.children.toReversed()) if (child instanceof XmlElement) pending.push(child);
+  }
+}
+
 export interface Content extends Span {
   readonly text: string;
+}
+
+/** An attribute's value, trimmed. The parser does not say where that is, so the line is found by the name. */
+export function attributeOf(source: Source, element: XmlElement, name: string): Content | undefined {
+  const text = element.attributes[name]?.trim();
+  if (text === undefined) return undefined;
+  const end = element.children[0]?.start ?? element.end;
+  const offset = source.text.slice(element.start, end).search(new RegExp(`(?<=\\s)${name}\\s*=`));
+  return { text, start: element.start + Math.max(offset, 0), end };
 }
 
 /** An element's text, trimmed, and where that is. */

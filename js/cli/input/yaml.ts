@@ -1,11 +1,26 @@
 // Reads YAML into a tree. CloudFormation's short tags become their long forms, so `!Ref A` is `Ref: A`.
-import { isAlias, isMap, isScalar, type ParsedNode, parseAllDocuments, type YAMLError, type YAMLMap } from 'yaml';
+import {
+  isAlias,
+  isMap,
+  isScalar,
+  Lexer,
+  type ParsedNode,
+  parseAllDocuments,
+  type YAMLError,
+  type YAMLMap,
+} from 'yaml';
 import { shorten } from '../shared/shorten.js';
 import { DEEPEST, entriesOf, type Mapping, type Node, narrow, type Scalar, TOO_DEEP, textOf } from '../shared/tree.js';
+import { ensureMemory } from './memory.js';
 import type { Source } from './source.js';
+
+// With either of these set, the parser prints its tokens to standard output.
+delete process.env.LOG_STREAM;
+delete process.env.LOG_TOKENS;
 
 /** The parser needs some hundred times a file's size in memory. */
 const LONGEST = 4 * 2 ** 20;
+const BYTES_PER_TOKEN = 400;
 /** How much aliases may add, in values and characters. */
 const MOST_REPEATED = 4_000_000;
 
@@ -15,11 +30,18 @@ const LINE_LEAD = /^[ \u00a0-]*(?:\w[\w$./:-]*:[ \u00a0]+)?/gm;
 const QUOTE_IT = 'if a value starts with a quote or a symbol, or holds `: `, put it on the next line after `>-`';
 
 export function readYaml(source: Source): Node | undefined {
+  const [root, second] = readYamlDocuments(source);
+  if (second) throw source.error(second, 'a second YAML document starts here', 'give each one a file of its own');
+  return root;
+}
+
+export function readYamlDocuments(source: Source): Node[] {
   if (source.text.length > LONGEST) {
     throw source.error({ start: 0 }, `it is too large to read as YAML: over ${LONGEST / 2 ** 20} MiB`);
   }
   // Text pasted from a web page has no-break spaces, which YAML would take for part of a name.
   const text = source.text.replace(LINE_LEAD, (lead) => lead.replaceAll('\u00a0', ' '));
+  survey(source, text);
   const options = {
     schema: 'core',
     intAsBigInt: true,
@@ -33,8 +55,22 @@ export function readYaml(source: Source): Node | undefined {
     const root = new Converter(source).convert(contents, 0, 0);
     if (root.kind !== 'scalar' || root.value !== null) roots.push(root);
   }
-  if (roots[1]) throw source.error(roots[1], 'a second YAML document starts here', 'give each one a file of its own');
-  return roots[0];
+  return roots;
+}
+
+/** Refuses what is too deep or too large before a tree is built of it. */
+function survey(source: Source, text: string): void {
+  let [tokens, brackets, dashes] = [0, 0, 0];
+  for (const token of new Lexer().lex(text)) {
+    tokens++;
+    // These are the two ways to nest without ever longer lines.
+    if (token === '[' || token === '{') brackets++;
+    else if (token === ']' || token === '}') brackets--;
+    else if (token === '-' || token === '?') dashes++;
+    else if (token === '\n') dashes = 0;
+    if (Math.max(brackets, dashes) > DEEPEST + 1) throw source.error({ start: 0 }, `invalid YAML: ${TOO_DEEP}`);
+  }
+  ensureMemory(source.name, tokens * BYTES_PER_TOKEN);
 }
 
 function parse<T>(source: Source, parser: () => T): T {
@@ -77,6 +113,8 @@ class Converter {
     this.#charge(isScalar(yaml) ? end - start + 1 : 1, depth, start);
     let node: Node;
     if (isScalar(yaml)) {
+      // The core schema knows a float only by its point or exponent.
+      if (yaml.tag === 'tag:yaml.org,2002:float' && /^[-+]?\d+$/.test(yaml.source)) yaml.value = Number(yaml.source);
       const value = typeof yaml.value === 'bigint' ? narrow(yaml.value) : (yaml.value as Scalar['value']);
       const bare = yaml.type === 'PLAIN' && !yaml.tag ? yaml.source : undefined;
       node = { kind: 'scalar', value, bare, start, end };

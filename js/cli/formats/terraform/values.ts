@@ -1,0 +1,82 @@
+// Terraform's rules for looking into values, and for converting them.
+import type { Scenario } from '../../project/cases.js';
+import { derived, identityOf, isNull, known, listOf, type Origin, stringOf, type Value } from '../../project/value.js';
+
+/** Terraform would stop here, unless the expression is inside `try` or `can`. */
+export class Failure extends Error {}
+
+export function fail(): never {
+  throw new Failure();
+}
+
+/** Resources and modules are unknowns whose attributes are worked out when they are asked for. */
+export const attributesOf = new WeakMap<Value, (name: string, scenario: Scenario, origin: Origin) => Value>();
+
+export function partOf(whole: Value, key: Value, origin: Origin, scenario: Scenario): Value {
+  const attribute = attributesOf.get(whole);
+  const keys = whole.kind === 'map' ? [...whole.members.keys()] : [];
+  const name =
+    key.kind === 'unknown' && whole.kind === 'map' ? (scenario.oneOf(key, keys, false) ?? fail()) : stringOf(key);
+  if (attribute && name !== undefined) return attribute(name, scenario, origin);
+  if (whole.kind === 'unknown' || (key.kind === 'unknown' && name === undefined))
+    return derived('part', [whole, key], origin);
+  if (name === undefined || whole.kind === 'scalar') fail();
+  return (whole.kind === 'map' ? whole.members.get(name) : whole.items[Number(name)]) ?? fail();
+}
+
+const inOrder = (a: string, b: string) => Buffer.compare(Buffer.from(a), Buffer.from(b));
+
+/** Each key with its value, in the order in which Terraform goes through them. */
+export function pairsOf(collection: Value): [key: Value, value: Value][] {
+  const { origin } = collection;
+  if (collection.kind === 'list')
+    return collection.items.map((item, at) => [collection.isSet ? item : known(at, origin), item]);
+  if (collection.kind !== 'map') fail();
+  return [...collection.members].sort(([a], [b]) => inOrder(a, b)).map(([key, value]) => [known(key, origin), value]);
+}
+
+export const distinct = (items: readonly Value[]) => [
+  ...new Map(items.map((item) => [identityOf(item), item])).values(),
+];
+
+export function sorted(items: readonly Value[]): Value[] {
+  return items.toSorted((a, b) =>
+    isNumber(a) && isNumber(b)
+      ? numberOf(a) - numberOf(b)
+      : inOrder(stringOf(a) ?? identityOf(a), stringOf(b) ?? identityOf(b)),
+  );
+}
+
+export const setOf = (items: readonly Value[], origin: Origin): Value => ({
+  ...listOf(sorted(distinct(unified(items))), origin),
+  isSet: true,
+});
+
+const isNumber = (value: Value) => value.kind === 'scalar' && /^(number|bigint)$/.test(typeof value.value);
+export const isString = (value: Value) => value.kind === 'scalar' && typeof value.value === 'string';
+
+export function numberOf(value: Value | undefined): number {
+  const text = stringOf(value);
+  return text?.trim() && Number.isFinite(Number(text)) ? Number(text) : fail();
+}
+
+export function converted(value: Value, type: 'string' | 'number' | 'bool'): Value {
+  if (value.kind === 'unknown' || isNull(value)) return value;
+  const text = stringOf(value) ?? fail();
+  if (type === 'string') return known(text, value.origin);
+  if (type === 'number') return isNumber(value) ? value : known(numberOf(value), value.origin);
+  return text === 'true' || text === 'false' ? known(text === 'true', value.origin) : fail();
+}
+
+/** The items of a collection have one type, so a number among strings becomes a string. That changes what a filter takes. */
+export function unified(items: readonly Value[]): Value[] {
+  if (items.some(isString)) return items.map((item) => (item.kind === 'scalar' ? converted(item, 'string') : item));
+  const inner = items.flatMap((item) => (item.kind === 'list' ? item.items : []));
+  const isTuples = items.every(
+    (item) => item.kind === 'list' && item.items.length === (items[0] as typeof item).items.length,
+  );
+  if (isTuples || !inner.some(isString)) return [...items];
+  const asStrings = (list: readonly Value[]) =>
+    list.map((one) => (one.kind === 'scalar' ? converted(one, 'string') : one));
+  return items.map((item) => (item.kind === 'list' ? { ...item, items: asStrings(item.items) } : item));
+}

@@ -1,0 +1,91 @@
+// Lists the files of a project: those that Git would keep, less what tools download or generate.
+import { type Dirent, existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import ignore, { type Ignore } from 'ignore';
+import { unreadable } from './bytes.js';
+import { isFile, isFolder } from './files.js';
+import { readFileSource } from './source.js';
+
+/** Patterns in the manner of .gitignore, and the folder that they start from. */
+export interface Exclusions {
+  readonly folder: string;
+  readonly patterns: Ignore;
+}
+
+export interface Listing {
+  readonly files: string[];
+  /** Links to folders elsewhere, which are not followed. */
+  readonly links: string[];
+}
+
+const OF_TOOLS = /^(node_modules|\.git|\.terraform|\.terragrunt-cache|\.serverless|\.aws-sam|asset\.[\da-f]{64})$/;
+
+export function exclusionsOf(folder: string, patterns: string | readonly string[]): Exclusions {
+  return { folder: resolve(folder), patterns: ignore({ ignoreCase: false }).add(patterns) };
+}
+
+function gitignoreIn(folder: string): Exclusions[] {
+  const file = join(folder, '.gitignore');
+  return isFile(file) ? [exclusionsOf(folder, readFileSource(file).text)] : [];
+}
+
+const isInside = (path: string) => path !== '' && path.split(sep)[0] !== '..';
+
+/** The last one that has a say decides. */
+function isExcluded(all: readonly Exclusions[], path: string, ending: '' | '/'): boolean {
+  for (const { folder, patterns } of all.toReversed()) {
+    const inner = relative(folder, path);
+    if (!isInside(inner) || !ignore.isPathValid(inner)) continue;
+    const { ignored, unignored } = patterns.test(inner.replaceAll(sep, '/') + ending);
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}
+
+/** From the top of the repository down. */
+function gitignoresAbove(folder: string): Exclusions[] {
+  const found: Exclusions[] = [];
+  for (let current = resolve(folder); !existsSync(join(current, '.git')); current = dirname(current)) {
+    if (dirname(current) === current) return [];
+    found.unshift(...gitignoreIn(dirname(current)));
+  }
+  return found;
+}
+
+/** A build's copies would count each consumer twice, and those of tests are never deployed. */
+function isOfBuild(parent: string, name: string): boolean {
+  const has = (...files: string[]) => files.some((file) => isFile(join(parent, file)));
+  if (name === 'target') return has('pom.xml');
+  if (name === 'build') return has('build.gradle', 'build.gradle.kts');
+  return name === 'test' && basename(resolve(parent)) === 'src';
+}
+
+function entriesIn(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+  } catch (error) {
+    throw unreadable(folder, error);
+  }
+}
+
+export function listFolder(top: string, own: readonly Exclusions[]): Listing {
+  const listing: Listing = { files: [], links: [] };
+  // A folder that is asked for by name is read even if it is ignored, as cdk.out is.
+  const inForce = (all: readonly Exclusions[]) => (isExcluded(all, top, '/') ? [] : all);
+  const configured = inForce(own);
+  const visit = (folder: string, outer: readonly Exclusions[]) => {
+    const gitignores = [...outer, ...gitignoreIn(folder)];
+    for (const entry of entriesIn(folder)) {
+      const path = join(folder, entry.name);
+      const leadsToFolder = entry.isDirectory() || (entry.isSymbolicLink() && isFolder(path));
+      if (isExcluded([...gitignores, ...configured], path, leadsToFolder ? '/' : '')) continue;
+      if (!leadsToFolder) {
+        if (entry.isFile() || isFile(path)) listing.files.push(path);
+      } else if (OF_TOOLS.test(entry.name) || isOfBuild(folder, entry.name)) continue;
+      else if (entry.isSymbolicLink()) listing.links.push(path);
+      else visit(path, gitignores);
+    }
+  };
+  visit(top, inForce(gitignoresAbove(top)));
+  return listing;
+}

@@ -1,0 +1,78 @@
+// Parses Java and HCL with tree-sitter, into plain objects that need no freeing.
+import { readFileSync } from 'node:fs';
+import { Language, Parser, type Tree } from 'web-tree-sitter';
+import { shorten } from '../shared/shorten.js';
+import { DEEPEST, TOO_DEEP } from '../shared/tree.js';
+import { ensureMemory } from './memory.js';
+import type { Source } from './source.js';
+import type { Parse, SyntaxNode } from './syntax-node.js';
+
+const LONGEST = 2 * 2 ** 20;
+const BYTES_PER_CHARACTER = 200;
+/** The parser reports once in a hundred steps. On bad text its attempts to recover can take quadratic time. */
+const REPORTS_AFTER_ERROR = 200;
+
+const wasm = (name: string) => readFileSync(new URL(`./${name}.wasm`, import.meta.url));
+let started: Promise<void> | undefined;
+
+export async function parserFor(language: 'Java' | 'HCL'): Promise<Parse> {
+  started ??= Parser.init({ wasmBinary: wasm('web-tree-sitter') });
+  await started;
+  const parser = new Parser().setLanguage(await Language.load(wasm(`tree-sitter-${language.toLowerCase()}`)));
+  return (source) => {
+    if (source.text.length > LONGEST) {
+      throw source.error({ start: 0 }, `it is too large to read as ${language}: over ${LONGEST / 2 ** 20} MiB`);
+    }
+    ensureMemory(source.name, source.text.length * BYTES_PER_CHARACTER);
+    // Text pasted from a web page is indented with no-break spaces.
+    const text = source.text.replace(/^[ \u00a0]+/gm, (lead) => ' '.repeat(lead.length));
+    const failure = { reports: 0, start: 0 };
+    const progressCallback = ({ hasError, currentOffset }: { hasError: boolean; currentOffset: number }) => {
+      if (hasError && failure.reports++ === 0) failure.start = currentOffset / 2;
+      return failure.reports > REPORTS_AFTER_ERROR;
+    };
+    parser.reset();
+    const tree = parser.parse(`${text}\n`, null, { progressCallback });
+    if (!tree) throw source.error(failure, `invalid ${language}: the syntax is wrong at or before this line`);
+    try {
+      if (tree.rootNode.hasError) throw syntaxError(source, tree, language);
+      return copy(source, tree);
+    } finally {
+      tree.delete();
+    }
+  };
+}
+
+function syntaxError(source: Source, tree: Tree, language: string) {
+  let node = tree.rootNode;
+  for (let inner: typeof node | undefined = node; inner; inner = node.children.find((child) => child.hasError)) {
+    node = inner;
+  }
+  const start = Math.min(node.startIndex, source.text.trimEnd().length);
+  const [line = ''] = source.text.slice(start, start + 80).split('\n');
+  const cause = node.isMissing ? `\`${node.type}\` is missing` : `cannot read \`${shorten(line, 40)}\` or what follows`;
+  return source.error({ start }, `invalid ${language}: ${cause}`);
+}
+
+/** Without the comments. */
+function copy(source: Source, tree: Tree): SyntaxNode {
+  const cursor = tree.walk();
+  const read = (depth: number): SyntaxNode => {
+    const { nodeType: type, currentFieldName, startIndex: start, endIndex: end } = cursor;
+    // A long sum nests once for each term, and each bracket takes a few levels.
+    if (depth > 4 * DEEPEST) throw source.error({ start }, `this is ${TOO_DEEP}`);
+    const children: SyntaxNode[] = [];
+    if (cursor.gotoFirstChild()) {
+      do {
+        if (!cursor.nodeType.endsWith('comment')) children.push(read(depth + 1));
+      } while (cursor.gotoNextSibling());
+      cursor.gotoParent();
+    }
+    return { type, field: currentFieldName ?? undefined, start, end, children };
+  };
+  try {
+    return read(0);
+  } finally {
+    cursor.delete();
+  }
+}
