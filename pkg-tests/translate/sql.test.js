@@ -63,3 +63,32 @@ test('bad options are named', () => {
   assert.throws(() => toSql('a = 1', { dialect: 'sqlite', column: '' }), RangeError);
   assert.throws(() => toSql('a = 1', { ...POSTGRES, firstParameter: 0 }), RangeError);
 });
+
+test('what is not refused for its depth, SQLite can parse', () => {
+  const nested = (levels, inner) =>
+    times(levels, String).reduce((body, at) => `ANY v${at} IN a SATISFIES v${at} = 1 OR ${body} END`, inner);
+  const families = [
+    (size) => Selector.fromTopicPattern(times(size, () => '*.#').join('.'), { protocol: 'amqp' }),
+    (size) => Selector.fromTopicPattern(times(size, () => 'a.b.c.#').join('.'), { protocol: 'amqp' }),
+    (size) => Selector.where(nested(8, `${times(size + 30, () => 'n').join(' + ')} > 1`)),
+    (size) => Selector.where(nested(4, `${times(size, () => 'n').join(' * ')} > 1`)),
+    (size) => Selector.where(`1 IN a${'[*]'.repeat(size)}`),
+  ];
+  for (const family of families) {
+    const outcomes = [1, 2, 4, 8, 12, 16, 20, 24, 32, 48, 66, 90].map((size) => {
+      const selector = family(size);
+      try {
+        const { text, values } = toSql(selector, { dialect: 'sqlite', column: 'event' });
+        query(`SELECT 1 FROM (SELECT '{}' AS event) WHERE ${text}`, values);
+        return 'ran';
+      } catch (error) {
+        return error.code ?? error.message;
+      }
+    });
+    assert.deepEqual(outcomes.slice(0, 3), ['ran', 'ran', 'ran']);
+    assert.deepEqual(
+      outcomes.filter((one) => one !== 'ran' && one !== 'untranslatable'),
+      [],
+    );
+  }
+});

@@ -92,3 +92,24 @@ test('bad arguments are named', () => {
   assert.throws(() => translate('a = 1', 'sns', { under: 'detail' }), { message: /`under` is only for/ });
   assert.throws(() => translate('a = 1', 'sns', { schema: { type: 5 } }), { code: 'schema' });
 });
+
+test("a pattern's path is not moved to headers, even where the schema seems to rule it out", () => {
+  const flat = { properties: { a: { type: 'string' }, 'a.b': { type: 'string' } }, additionalProperties: false };
+  for (const from of [eventPattern({ a: { b: ['x'] } }), eventPattern({ 'a.b': [{ exists: false }] })]) {
+    for (const to of ['jms', 'sns', 'pubsub', 'amqp']) {
+      assert.equal(errorOf(() => translate(from, to, { schema: flat })).code, 'untranslatable');
+    }
+  }
+});
+
+test('in another syntax, the verdict does without `coerce`', () => {
+  const from = Selector.compile('s > 5', { coerce: { s: 'number' } });
+  for (const to of ['sns', 'eventbridge', 'where'])
+    assert.notEqual(translate(from, to, { schema }).verdict, 'equivalent');
+  assert.match(translate(from, 'jms', { schema }).warnings[0].message, /counts on `coerce`/);
+});
+
+test('a translation that would be too long to compile is refused before it is checked', () => {
+  const source = times(25_000, (at) => `(k${at} = 'x' AND j${at} > 1)`).join(' OR ');
+  assert.equal(errorOf(() => translate(source, 'eventbridge')).code, 'untranslatable');
+});

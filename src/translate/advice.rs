@@ -16,6 +16,9 @@ use crate::warnings::USUAL_STEPS;
 /// With more places than this, no line is tried for whether it can be left out.
 const MOST_TRIED: usize = 8;
 
+/// Each try translates again, and nobody would paste a schema of more.
+const MOST_PLACES: usize = 512;
+
 /// Paths longer than this get no advice, since a schema cannot nest so deep.
 const LONGEST_PATH: usize = 24;
 
@@ -78,7 +81,14 @@ pub fn lines(places: &Places) -> Vec<Line> {
                 other.field.path.len() > place.field.path.len() && other.field.path.starts_with(&place.field.path)
             })
     };
-    places.list.iter().take(64 * MOST_TRIED).filter(is_described).filter(is_a_leaf).flat_map(lines_of).collect()
+    places
+        .list
+        .iter()
+        .filter(|_| places.list.len() <= MOST_PLACES)
+        .filter(is_described)
+        .filter(is_a_leaf)
+        .flat_map(lines_of)
+        .collect()
 }
 
 /// The members of a schema with these lines, from `depth` segments down.
@@ -126,6 +136,9 @@ fn narrowed(given: Option<&[u16]>, members: &str) -> Option<Text> {
 
 /// The fewest lines that are found to make the translation equivalent, each having been tried.
 pub fn narrower_schema(request: Request, lines: &[Line]) -> Option<Diagnostic> {
+    if lines.is_empty() {
+        return None;
+    }
     let max_steps = Some(request.max_steps.unwrap_or(USUAL_STEPS) / (2 * MOST_TRIED as u64));
     let suffice = |lines: &[&Line]| {
         let schema = narrowed(request.schema, &schema_of(lines, 0)).filter(|_| !lines.is_empty());

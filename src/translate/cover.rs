@@ -43,7 +43,7 @@ pub fn cover(
         }
         let logic = work.join(true, parts).ok()?;
         let text = Writer { work: &mut work, target, source: sources.first()?, under: None }.write(logic).ok()?;
-        let cover = parse(&target.definition(text, &[], false)).ok()?;
+        let cover = parse(&target.definition(text, &[])).ok()?;
         analysis::is_cover(&cover, witness, selectors, settings).then_some(cover.source)
     })
 }

@@ -4,7 +4,7 @@ use super::logic::Work;
 use super::places::Places;
 use super::read::{Reader, Wanted};
 use super::write::Writer;
-use super::{Target, advice, refusal, relocate};
+use super::{Target, advice, refusal, relocate, too_large};
 use crate::check::Relation;
 use crate::check::analysis::{self, Example, Settings, Strings};
 use crate::definition::{self, Aids, Definition, Parsed};
@@ -97,7 +97,7 @@ pub(super) fn attempt(request: Request) -> Result<(Translated, Vec<advice::Line>
     let under: Vec<Text> =
         request.under.iter().flat_map(|path| path.split(|&unit| unit == u16::from(b'.'))).map(Text::from).collect();
     if to_headers && !reads_headers {
-        relocate::members_to_headers(&mut source.condition);
+        relocate::members_to_headers(&mut source.condition).map_err(refused)?;
     }
     let describes = if reads(&source, Source::is_in_body) { Source::Event } else { Source::Headers };
     let schema = request.schema.map(|text| Schema::read(text, describes)).transpose().map_err(Failure::Schema)?;
@@ -110,12 +110,18 @@ pub(super) fn attempt(request: Request) -> Result<(Translated, Vec<advice::Line>
     let written =
         logic.and_then(|logic| Writer { work: &mut work, target, source: &source, under: under_if_moved }.write(logic));
     let is_own_syntax = target.is_syntax_of(definition) && request.under.is_none();
+    let whole = Span::new(0, text.len());
     let definition = match written {
         // The other writers take each key to have one value, where the source itself is exact.
         _ if is_own_syntax && (!keeps_clauses || written.is_err()) => definition.clone(),
-        written => target.definition(written.map_err(refused)?, &source.condition.inputs, to_event),
+        Ok(written) if written.len() > text.len().max(Limits::default().max_length() as usize) => {
+            return Err(refused(too_large(whole)));
+        }
+        // No text holds `coerce`, so in another syntax the verdict must do without it.
+        written => {
+            target.definition(written.map_err(refused)?, if is_own_syntax { &source.condition.inputs } else { &[] })
+        }
     };
-    let whole = Span::new(0, text.len());
     let mut translation = parse(&definition)
         .map_err(|error| refused(refusal(whole, &format!("in this syntax, {}", error.message), &error.help)))?;
 

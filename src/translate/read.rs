@@ -182,6 +182,8 @@ impl<'c> Reader<'_, '_, 'c> {
         let noted = self.work.places.get_mut(place);
         noted.mentioned |= if is_null_test && !wanted.truth { 0 } else { kinds };
         noted.is_wanted_absent |= is_null_test && wanted.truth;
+        // The schema describes a value as it is sent, and the test sees it coerced.
+        noted.allowed |= if input.is_coerced() { NUMBER | BOOLEAN } else { 0 };
         let own = |set: Numbers| if wanted.truth { set } else { set.complement() };
         match test {
             _ if recase.is_some() && kinds != TEXT => return Err(constants_only(span)),

@@ -2,8 +2,11 @@
 //! one on those headers.
 
 use super::places::plain;
+use super::refusal;
+use crate::diagnostic::Result;
 use crate::input::{Field, Segment, Source};
 use crate::ir::{Clause, Condition, Kind};
+use crate::outline;
 use crate::text::{Text, utf16};
 
 const DOT: u16 = b'.' as u16;
@@ -23,7 +26,14 @@ pub fn to_headers(condition: &mut Condition, under: &[Text]) {
 }
 
 /// For a source, whose members become headers. A longer path stays one, for the writer to refuse.
-pub fn members_to_headers(condition: &mut Condition) {
+pub fn members_to_headers(condition: &mut Condition) -> Result<()> {
+    // A policy's path is also found under one key with dots in it, which no schema of flat headers would show.
+    for leaf in outline::tests(&condition.root) {
+        let mut fields = outline::uses(leaf).into_iter().map(|one| &one.input.of(&condition.inputs).field);
+        if fields.any(|field| field.source.is_loose() && field.name().contains(&DOT)) {
+            return Err(refusal(leaf.span, "this syntax reads only flat headers", "send that value as a header"));
+        }
+    }
     relocate(condition, &|field| {
         let path = if field.source == Source::Event {
             field.path.clone()
@@ -32,6 +42,7 @@ pub fn members_to_headers(condition: &mut Condition) {
         };
         Field { source: Source::Headers, path }
     });
+    Ok(())
 }
 
 fn relocate(Condition { root, inputs, .. }: &mut Condition, moved: &dyn Fn(&Field) -> Field) {

@@ -64,11 +64,11 @@ impl Target {
             .map(|target| if target == Self::Sns && reads_body { Self::SnsBody } else { target })
     }
 
-    /// This text, coercing the headers that `inputs` do, unless those have `moved` into the event.
-    pub(super) fn definition(self, text: Text, inputs: &[Input], moved: bool) -> Definition {
+    /// This text, coercing the headers that `inputs` do.
+    pub(super) fn definition(self, text: Text, inputs: &[Input]) -> Definition {
         let source = if self == Self::SnsBody { Source::Body } else { Source::Headers };
         let coercion = |input: &Input| match input.casts.first()? {
-            _ if moved || input.field.source != source => None,
+            _ if input.field.source != source => None,
             Cast::Number => Some((input.field.name().to_vec(), Coercion::Number)),
             Cast::Boolean => Some((input.field.name().to_vec(), Coercion::Boolean)),
             _ => None,

@@ -1,11 +1,13 @@
 //! The logic of a condition: junctions, NOT and quantifiers.
 
+use super::MOST_JOINED;
 use super::Writer;
 use super::node::{Node, Type};
 use super::spelling::{all, exists, junction, one_row, truth, unless};
 use crate::diagnostic::Result;
 use crate::input::{Field, InputId, Segment, Source};
 use crate::ir::{Clause, Items, Kind, Quantifier};
+use crate::translate::too_large;
 
 /// A clause with no logic of its own.
 pub struct Leaf {
@@ -113,6 +115,9 @@ impl Writer<'_> {
         for at in (start..path.len()).filter(|&at| matches!(path.get(at), Some(Segment::Item(_)))) {
             let table = self.alias();
             tables.push(format!("{} AS {table}", self.node_at(path.split_at(at).0)?.items()));
+            if tables.len() > MOST_JOINED {
+                return Err(too_large(self.span));
+            }
             self.items.push((path.split_at(at + 1).0, Node::row(self.dialect, &table)));
         }
         Ok(tables.join(", "))

@@ -32,6 +32,12 @@ const MOST_BYTES: usize = 1 << 21;
 /// Both databases parse and plan by recursion.
 const DEEPEST: usize = 128;
 
+/// SQLite allows 1,000, of which some is left for the query around the condition.
+const TALLEST_IN_SQLITE: usize = 960;
+
+/// SQLite joins at most 64 tables.
+const MOST_JOINED: usize = 32;
+
 /// It stands on both sides of a parameter's position, until the text is whole. Nothing else in the text can hold it.
 const MARK: char = '\u{1}';
 
@@ -101,7 +107,10 @@ pub fn write(condition: &Condition, options: &SqlOptions) -> Result<Sql> {
     let text = spelling::all([writer.root().is(Type::Object), writer.clause(&condition.root, true)?]);
     let sql = number_parameters(&text, &writer.parameters, options);
     let last_parameter = sql.values.len() as u64 + dialect.pick(u64::from(options.first_parameter) - 1, 0);
-    if spelling::depth(&text) > DEEPEST || last_parameter > dialect.pick(65_535, 32_766) {
+    // The column's name may hold brackets of its own.
+    let shape = text.replace(&writer.column, "_");
+    let is_too_tall = *dialect == Dialect::Sqlite && spelling::sqlite_height(&shape) > TALLEST_IN_SQLITE;
+    if is_too_tall || spelling::depth(&shape) > DEEPEST || last_parameter > dialect.pick(65_535, 32_766) {
         return Err(too_large(condition.root.span));
     }
     Ok(sql)

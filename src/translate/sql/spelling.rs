@@ -6,6 +6,11 @@ pub const FALSE: &str = "FALSE";
 /// SQLite counts each operand of a flat AND as a level of nesting.
 const WIDEST: usize = 8;
 
+const OPERATORS: [&str; 22] = [
+    "AND", "OR", "NOT", "IS", "IN", "GLOB", "BETWEEN", "CASE", "=", "<>", "<", "<=", ">", ">=", "+", "-", "*", "/",
+    "%", "||", "->", "->>",
+];
+
 pub fn truth(value: bool) -> String {
     if value { TRUE } else { FALSE }.into()
 }
@@ -68,6 +73,43 @@ pub fn json_string(text: &str) -> String {
 
 pub fn json_array(items: impl IntoIterator<Item = String>) -> String {
     format!("[{}]", items.into_iter().collect::<Vec<_>>().join(","))
+}
+
+/// At least what SQLite counts against its limit on depth. On entering a subquery it adds that one's height again.
+pub fn sqlite_height(sql: &str) -> usize {
+    #[derive(Default)]
+    struct Bracket {
+        is_query: bool,
+        /// In the expression since the last comma or keyword, and the most in any before it.
+        operators: usize,
+        most_operators: usize,
+        tallest_inner: usize,
+        added_inside: usize,
+    }
+    let mut open = vec![Bracket::default()];
+    let mut total = 0;
+    for piece in sql.split_inclusive([' ', '(', ')', ',']).chain([")"]) {
+        let Some(current) = open.last_mut() else { break };
+        let word = piece.trim_end_matches([' ', '(', ')', ',']);
+        current.is_query |= word == "SELECT";
+        current.operators += usize::from(OPERATORS.contains(&word));
+        current.most_operators = current.most_operators.max(current.operators);
+        if piece.ends_with(',') || matches!(word, "WHEN" | "THEN" | "ELSE" | "FROM" | "WHERE") {
+            current.operators = 0;
+        }
+        if piece.ends_with('(') {
+            open.push(Bracket::default());
+        } else if let Some(closed) = piece.ends_with(')').then(|| open.pop()).flatten() {
+            let height = closed.most_operators + closed.tallest_inner + 1;
+            let added = closed.added_inside + if closed.is_query { height } else { 0 };
+            total = height + added;
+            if let Some(outer) = open.last_mut() {
+                outer.tallest_inner = outer.tallest_inner.max(height);
+                outer.added_inside = outer.added_inside.max(added);
+            }
+        }
+    }
+    total
 }
 
 /// How deep its brackets nest.
