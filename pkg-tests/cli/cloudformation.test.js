@@ -113,6 +113,23 @@ describe('conditions and parameters', { concurrency: 2 }, () => {
     assert.match(messagesOf(given.notes), /uses the parameter Typo/);
   });
 
+  test('True and yes without quotes are "true", and a consumer that a default leaves out is named', async () => {
+    const run = (value) =>
+      parcels({
+        't.yaml': `Parameters: {On: {Default: ${value}}}\nConditions: {C: !Equals [!Ref On, "true"]}\n${OWNER}${subscription('B', '!Ref T', '[express]', 'Condition: C')}`,
+      });
+    for (const value of ['True', 'yes']) assert.deepEqual(brief(await run(value)), ['topic T: A,B: refuted refuted']);
+    assert.match(messagesOf((await run('"yes"')).notes), /B is left out, with what the files give for On=yes/);
+  });
+
+  test('a default that is no ARN names no topic', async () => {
+    const other = `Parameters: {Arn: {Default: ""}}\nResources:\n${subscription('C', '!Ref Arn', '[express]')}`;
+    assert.equal(
+      brief(await parcels({ 'a.yaml': OWNER + REST, 'b.yaml': other }))[0],
+      'topic T: A,B: undecided undecided',
+    );
+  });
+
   test('a mapping with an open key is checked for each of its keys', async () => {
     const mappings = 'Mappings: {M: {dev: {rest: [freight]}, prod: {rest: [express]}}}\n';
     const result = await parcels({

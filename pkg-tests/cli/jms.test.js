@@ -71,6 +71,105 @@ describe('Java', { concurrency: 2 }, () => {
     assert.equal((await parcels(fewer, '--param', 'spring.profiles.active=eu,prod')).code, 0);
   });
 
+  const RESOURCES = 'src/main/resources';
+  const withLorry = (selector, head, files) =>
+    parcels({
+      [`${MAIN}/Van.java`]: type('Van', listener('m', '"parcels"', `"${LIGHT}"`), '@Component'),
+      [`${MAIN}/Lorry.java`]: type('Lorry', listener('m', '"parcels"', `"service = '${selector}'"`), head),
+      ...files,
+    });
+  const verdictsOf = (result) =>
+    brief(result)
+      .map((line) => line.replace(/.*: /, ''))
+      .join();
+
+  for (const [name, files] of Object.entries({
+    'the profile that is listed last': {
+      'application.yml': 'spring.profiles.active: a,b',
+      'application-a.yml': 'x: freight',
+      'application-b.yml': 'x: express',
+    },
+    "a profile's group": {
+      'application.yml': 'spring.profiles: {active: a, group: {a: [b]}}\nx: freight',
+      'application-b.yml': 'x: express',
+    },
+    'an import': {
+      'application.properties': 'x=freight\nspring.config.import=optional:classpath:more.yml',
+      'more.yml': 'x: express',
+    },
+    'a placeholder configurer': {
+      'c.xml':
+        '<beans xmlns:jms="schema/jms"><bean class="a.PropertyPlaceholderConfigurer"><property name="properties"><props><prop key="x">express</prop></props></property></bean></beans>',
+    },
+  })) {
+    test(`${name} has the last word on a value`, async () => {
+      const own = Object.fromEntries(Object.entries(files).map(([file, text]) => [`${RESOURCES}/${file}`, text]));
+      assert.equal(verdictsOf(await withLorry(`\${x:freight}`, '@Component', own)), 'refuted refuted');
+    });
+  }
+
+  test("a library takes its application's values, and a value in doubt is not used", async () => {
+    const run = (needs) =>
+      withLorry(`\${x:freight}`, '@Component', {
+        'pom.xml': '<project><artifactId>lib</artifactId></project>',
+        'app/pom.xml': `<project><artifactId>app</artifactId><dependency><artifactId>${needs}</artifactId></dependency></project>`,
+        [`app/${RESOURCES}/application.yml`]: 'x: express',
+      });
+    assert.deepEqual(
+      [verdictsOf(await run('lib')), verdictsOf(await run('other'))],
+      ['refuted refuted', 'undecided undecided'],
+    );
+  });
+
+  for (const [name, head, files] of [
+    [
+      'its @Bean method has a profile',
+      '',
+      { [`${MAIN}/Setup.java`]: type('Setup', '@Bean @Profile("dev") Lorry lorry() { return new Lorry(); }') },
+    ],
+    [
+      'its own annotation has a profile',
+      '@Component @DevOnly',
+      { [`${MAIN}/DevOnly.java`]: 'package shop; @Profile("dev") @interface DevOnly {}' },
+    ],
+    ['it is lazy', '@Component @Lazy', {}],
+    [
+      'its property is `no`',
+      '@Component @ConditionalOnProperty("on")',
+      { [`${RESOURCES}/application.yml`]: '"on": no' },
+    ],
+    [
+      'listeners do not start',
+      '@Component',
+      { [`${RESOURCES}/application.properties`]: 'spring.jms.listener.auto-startup=false' },
+    ],
+  ]) {
+    test(`a listener is not counted on if ${name}`, async () => {
+      assert.equal(verdictsOf(await withLorry('freight', head, files)), 'refuted proved');
+    });
+  }
+
+  test('two beans of one class are two consumers', async () => {
+    const setup = type('Setup', '@Bean Lorry one() { return new Lorry(); } @Bean Lorry two() { return new Lorry(); }');
+    assert.equal(verdictsOf(await withLorry('freight', '', { [`${MAIN}/Setup.java`]: setup })), 'proved refuted');
+  });
+
+  test('newer syntax in a method does not matter', async () => {
+    const body = '{ if (event instanceof Event.Made(var id)) switch (id) { case final String s -> {} } }';
+    assert.equal(verdictsOf(await parcels({ 'Routes.java': COVERED.replace('{}', body) })), 'proved proved');
+  });
+
+  test('a queue and a topic of one name are two', async () => {
+    const result = await parcels({
+      'Routes.java': COVERED.replace('selector', 'containerFactory = "topics", selector'),
+      'Setup.java': type(
+        'Setup',
+        '@Bean JmsListenerContainerFactory<?> topics() { factory.setPubSubDomain(true); return factory; }',
+      ),
+    });
+    assert.equal(verdictsOf(result), 'refuted proved,refuted proved');
+  });
+
   test('a factory that is set to topics makes a topic', async () => {
     const result = await parcels({
       'Routes.java': COVERED.replaceAll('selector', 'containerFactory = "topics", selector'),
@@ -88,6 +187,8 @@ describe('Java', { concurrency: 2 }, () => {
     'another spelling of the name': {
       'More.java': type('More', listener('m', '"java:/jms/queue/Parcels"', '"a = 1"')),
     },
+    'the name with its queue manager': { 'More.java': type('More', listener('m', '"queue://QM1/parcels"', '"a = 1"')) },
+    'a subclass': { 'More.java': 'class More extends Routes {}' },
     'a wildcard': { 'More.java': type('More', listener('m', '"parcels.>"', '"a = 1"')) },
     'a consumer made in code': { 'More.java': type('More', 'void m() { session.createConsumer(queue, "a = 1"); }') },
     "one's own annotation": { 'Mine.java': '@JmsListener(destination = "parcels") @interface Mine {}' },
@@ -218,6 +319,7 @@ describe('XML', { concurrency: 2 }, () => {
         `<xi:include xmlns:xi="http://www.w3.org/2001/XInclude" href="\${artemis.instance}/etc/addresses.xml"/>`,
       ),
       'addresses.xml': address('multicast').replace('<addresses', '$& xmlns="urn:activemq:core"'),
+      'application.properties': 'spring.jms.pub-sub-domain=true',
       'Lorry.java': type('Lorry', listener('m', '"parcels"', `"${HEAVY}"`)),
     });
     assert.deepEqual(brief(result), ['topic parcels: Lorry.m,light: proved proved']);

@@ -46,15 +46,47 @@ describe('a folder', { concurrency: 2 }, () => {
       '.git/HEAD': '',
       '.gitignore': 'cdk.out',
       'cdk.json': '{"app": "node app.js"}',
-      'own.yaml': 'Resources: {R: {Type: "AWS::Events::Rule", Properties: {EventPattern: {source: [a]}}}}',
+      'own.yaml': 'Resources: {Own: {Type: "AWS::Events::Rule", Properties: {EventPattern: {source: [a]}}}}',
       'cdk.out/Shop.template.json': JSON.stringify({
         Resources: { R: { Type: 'AWS::Events::Rule', Properties: { EventPattern: { source: ['b'] } } } },
       }),
       'cdk.out/manifest.json': '{"version": "36.0.0", "artifacts": {"Shop": {"type": "AWS::Events::Rule"}}}',
     };
-    assert.deepEqual(brief(await project(files)), ['bus default: R: undecided undecided']);
-    assert.match(brief(await project(files, 'cdk.out'))[0], /R of own.yaml:1,R of cdk.out.*: refuted proved$/);
+    assert.deepEqual(brief(await project(files)), ['bus default: Own: undecided undecided']);
+    assert.deepEqual(brief(await project(files, 'cdk.out')), ['bus default: Own,R: refuted proved']);
     assert.equal((await cli(['check', 'cdk.out/manifest.json', 'cdk.out/Shop.template.json'], { files })).code, 0);
+  });
+
+  const rule = (source) =>
+    JSON.stringify({
+      Resources: { R: { Type: 'AWS::Events::Rule', Properties: { EventPattern: { source: [source] } } } },
+    });
+
+  test("the CDK's manifest keeps accounts apart, and leaves stale templates out", async () => {
+    const stack = (name, account) => ({
+      type: 'aws:cloudformation:stack',
+      environment: `aws://${account}/eu-west-1`,
+      properties: { templateFile: `${name}.template.json` },
+    });
+    const result = await project({
+      'manifest.json': JSON.stringify({
+        version: '36.0.0',
+        artifacts: { Dev: stack('Dev', 1), Prod: stack('Prod', 2) },
+      }),
+      ...Object.fromEntries(['Dev', 'Old', 'Prod'].map((name) => [`${name}.template.json`, rule(name)])),
+    });
+    assert.deepEqual(brief(result), Array(2).fill('bus default: R: refuted proved'));
+    assert.match(messagesOf(result.notes), /manifest.json has no stack for it/);
+  });
+
+  test('files with the same rule may be environments, and values that are not used are named', async () => {
+    const result = await project({
+      'dev.json': rule('a'),
+      'prod.json': rule('b'),
+      'samconfig.toml': 'parameter_overrides = "A=1"',
+    });
+    assert.match(brief(result)[0], /undecided undecided$/);
+    assert.equal(result.notes[0].file, 'samconfig.toml');
   });
 
   test('a template that is broken is an error, and a folder with no filters too', async () => {

@@ -44,6 +44,14 @@ const EXPRESSIONS = [
   [`["%{ for v in local.l }\${v.n}, %{ endfor }%{ if false }no%{ else } yes%{ endif }"]`, ['x, y,  yes']],
   [`[<<-EOT\n    a \${local.m.a}\n      b\\n\n    EOT\n]`, ['a 1\n  b\\n\n']],
   ['[try(local.m.z, local.l[5], "none"), can(local.m.a), lookup(local.m, "z", 0)]', ['none', true, 0]],
+  ['(true ? { a = ["x"], b = [1] } : {}).b', ['1']],
+  ['concat(true ? [">=", 100] : [], true ? [1] : [2])', ['>=', '100', 1]],
+  ['tomap({ a = { n = [1] }, b = { n = ["x"] } }).a.n', ['1']],
+  [
+    '[try(jsondecode(""), "a"), try(jsondecode("{a: 1}"), "b"), try(slice([1], 0, 2)[0], "c"), 1e3]',
+    ['a', 'b', 'c', 1000],
+  ],
+  ['[[{ a = [1] }, { a = [2] }].*.a[1][0]]', [2]],
   ['toset([2, "10", 2])', ['10', '2']],
   ['[true ? 1 : "a", format("%s-%d%%", "a", 2), join("+", keys(merge(local.m, { c = 3 })))]', ['1', 'a-2%', 'a+b+c']],
   ['flatten([compact(["", "a"]), [split(",", "b,c")], range(2), slice([1, 2, 3], 1, 2)])', ['a', 'b', 'c', 0, 1, 2]],
@@ -108,6 +116,13 @@ ${subscription('c', 'templatefile("c.tftpl", { names = ["freight"] })')}`,
     assert.deepEqual(found(optional.destinations[0], 'gap')[0].when, ['var.env is not "prod"']);
   });
 
+  test('a list is not taken to equal [], and `enabled` is obeyed', async () => {
+    const compared = `variable "l" {\n type = list(string)\n default = []\n}${subscription('c', services('["express"]'), 'count = var.l == [] ? 0 : 1')}`;
+    assert.match(short(await parcels({ 'main.tf': OWNER + REST + compared }))[0], /proved refuted$/);
+    const off = subscription('b', services('["freight"]'), 'lifecycle { enabled = false }');
+    assert.deepEqual(short(await parcels({ 'main.tf': OWNER + off })), ['topic t: a: refuted proved']);
+  });
+
   test('a topic that is declared elsewhere still has its gap when its only consumer is left out', async () => {
     const more = 'count = var.on ? 1 : 0\n topic_arn = "arn:aws:sns:eu-west-1:111122223333:parcels"';
     const result = await parcels({ 'main.tf': subscription('a', services('["economy", "express", "freight"]'), more) });
@@ -158,6 +173,9 @@ ${OWNER}${subscription('b', services('["freight"]'), 'topic_arn = aws_sns_topic.
     'a module that is handed the whole resource': { 'more.tf': REMOTE.replace('.arn', '') },
     'a count that is not known': {
       'more.tf': subscription('c', 'null', 'for_each = toset(var.emails)').replace('null', services('["x"]')),
+    },
+    'a module that is handed a topic from elsewhere': {
+      'more.tf': REMOTE.replace('aws_sns_topic.t.arn', 'data.aws_ssm_parameter.p.value'),
     },
     'the JSON syntax': { 'more.tf.json': '{"module": {}}' },
     'a function that is not worked out': { 'more.tf': subscription('c', 'base64decode("e30=")') },

@@ -70,12 +70,12 @@ test('what is not refused for its depth, SQLite can parse', () => {
   const families = [
     (size) => Selector.fromTopicPattern(times(size, () => '*.#').join('.'), { protocol: 'amqp' }),
     (size) => Selector.fromTopicPattern(times(size, () => 'a.b.c.#').join('.'), { protocol: 'amqp' }),
-    (size) => Selector.where(nested(8, `${times(size + 30, () => 'n').join(' + ')} > 1`)),
+    (size) => Selector.where(nested(8, `${times(size, () => 'n').join(' + ')} > 1`)),
     (size) => Selector.where(nested(4, `${times(size, () => 'n').join(' * ')} > 1`)),
     (size) => Selector.where(`1 IN a${'[*]'.repeat(size)}`),
   ];
   for (const family of families) {
-    const outcomes = [1, 2, 4, 8, 12, 16, 20, 24, 32, 48, 66, 90].map((size) => {
+    const outcomes = [1, 2, 4, 8, 12, 16, 20, 24, 32, 48, 66, 99].map((size) => {
       const selector = family(size);
       try {
         const { text, values } = toSql(selector, { dialect: 'sqlite', column: 'event' });

@@ -42,7 +42,9 @@ const LANGUAGES: Record<string, string> = {
 };
 
 export const isWorthOpening = (path: string) =>
-  /\.(json|ya?ml|template|xml|java|tf|tofu|kt|groovy|scala|[cm]?[jt]s|py|go|cs|rb|sh|tftpl|tpl|j2)$/i.test(path);
+  /\.(json|ya?ml|template|xml|java|tf|tofu|kt|groovy|scala|[cm]?[jt]s|py|go|cs|rb|sh|tftpl|tpl|j2|properties|cfn?|sam|toml|hcl)$/i.test(
+    path,
+  );
 
 const DATA_SIGNS = /AWSTemplateFormatVersion|"planned_values"|"root_module"|"rabbit(mq)?_version"/;
 const XML_SIGNS = /ejb-jar|message-driven|schema\/jms|\bjms[:-]|ListenerContainer|JmsListener|urn:activemq|messaging-/;
@@ -63,7 +65,7 @@ export function identify(source: Source, isNamed: boolean): Identified {
   if (isNamed && !isData && /^(resource|module|variable|locals) +["{]/m.test(text))
     return { kind: 'terraform', source };
   if (isNamed) return identifyData(source, readData(source), true);
-  if ((!isData && extension !== '.template') || isConfigName(basename(name))) return other('');
+  if ((!isData && !/^\.(template|cfn?|sam)$/.test(extension)) || isConfigName(basename(name))) return other('');
 
   const isServerless = /^serverless\.(ya?ml|json)$/i.test(basename(name));
   const isDefinitions = /"bindings"\s*:\s*\[/.test(text) && text.includes('"destination_type"');

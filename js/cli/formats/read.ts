@@ -12,7 +12,7 @@ import { type Identified, identify, isWorthOpening } from './identify.js';
 import { readJms } from './jms/read.js';
 import { readMap } from './map.js';
 import { readDefinitions } from './rabbitmq/definitions.js';
-import { cdkStray, isCdkApp, straysIn } from './signs.js';
+import { cdkStray, isCdkApp, straysIn, unusedValuesIn } from './signs.js';
 import { Sorted } from './sorted.js';
 
 export interface Reading {
@@ -33,6 +33,7 @@ export async function readProject(project: Project, paths: readonly string[], re
     if (file.kind !== 'other') return sorted.add(file, isNamed);
     if (isCdkApp(source)) cdkApps.push(source);
     else unread.push([source.name, straysIn(source)]);
+    project.notes.push(...unusedValuesIn(source));
     if (isNamed) passedOver.push(noSelectors(source.name, file.why, file.help));
   };
 
@@ -45,8 +46,10 @@ export async function readProject(project: Project, paths: readonly string[], re
   for (const path of reading.ownFiles) isNew(path);
   for (const folder of paths.filter(isFolder)) {
     project.hasSearched = true;
-    const { files = [], links = [] } = project.attempt(folder, () => listFolder(folder, reading.exclusions)) ?? {};
-    for (const file of links) project.notes.push({ message: 'this link to a folder is not followed', place: { file } });
+    const listing = project.attempt(folder, () => listFolder(folder, reading.exclusions));
+    const files = listing?.files ?? [];
+    project.notes.push(...(listing?.notes ?? []));
+    for (const path of files) sorted.found.push(path);
     for (const path of files.filter((one) => isWorthOpening(one) && isNew(one))) {
       const source = openFound(project, path);
       if (source) project.attempt(path, () => take(identify(source, false), false));

@@ -2,6 +2,7 @@
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import type { Span } from 'message-selector';
 import type { Source } from '../input/source.js';
+import type { Problem } from '../problem.js';
 import { AWS, type Stray, type System } from '../project/model.js';
 import type { Project } from '../project/project.js';
 
@@ -16,6 +17,7 @@ const oneOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) =>
 export const JMS_IN_CODE = oneOf(
   /\bcreate(Consumer|Receiver|Subscriber|Durable(Subscriber|Consumer)|Shared(Durable)?Consumer)\s*\(/,
   /\b(receiveSelected|receiveSelectedAndConvert|receiveAndConvert|setMessageSelector)\s*\(/,
+  /[jJ]ms\w{0,40}\s*\.\s*receive\s*\(/,
   /\bnew\s+(\w*MessageListenerContainer|\w*JmsListenerEndpoint)\b/,
   /\bJms\.(messageDrivenChannelAdapter|inboundAdapter|inboundGateway)\b/,
   /\bfromF?\s*\(\s*"(s?jms2?|activemq|amqp):/,
@@ -23,7 +25,8 @@ export const JMS_IN_CODE = oneOf(
 export const CAMEL_URI = /^(s?jms2?|activemq|amqp):/;
 
 const SIGNS: readonly Sign[] = [
-  { pattern: /@(JmsListener|MessageDriven)\b/, systems: ['jms'] },
+  { pattern: /@(\w+\.){0,8}(JmsListener|MessageDriven)\b/, systems: ['jms'] },
+  { pattern: /^(address|divert|bridge)Configurations\./m, systems: ['jms'] },
   { pattern: /<(\w+:)?from\s+uri="(s?jms2?|activemq|amqp):|<jms:(listener|inbound-endpoint)\b/, systems: ['jms'] },
   { pattern: /<(jmsActivationSpec|jca-adapter|(\w+:)?message-driven)\b/, systems: ['jms'] },
   { pattern: /\bconnector["']?\s*:\s*["']?smallrye-jms/, systems: ['jms'] },
@@ -81,13 +84,26 @@ export function straysIn(source: Source, region?: Span): Stray[] {
   }
   const isOfCdk = /^(tree|manifest)\.json$/.test(basename(name)) && /"(constructInfo|artifacts)"/.test(text);
   if (isOfCdk || isTest(name) || /\.md$/i.test(name)) return [];
-  const inCode = /\b(javax|jakarta|springframework)\.jms\b|\bcamel\b/.test(text) ? [JMS_IN_CODE] : [];
+  const inCode = /jms|\bcamel\b/i.test(text) ? [JMS_IN_CODE] : [];
   return [...inCode.map((pattern): Sign => ({ pattern, systems: ['jms'] })), ...SIGNS].flatMap(
     ({ pattern, systems }) => {
       const match = pattern.exec(text);
       return match ? [strayAt(source, match, systems, region?.start)] : [];
     },
   );
+}
+
+/** Files with the values that a deployment gives. */
+const VALUES: readonly [RegExp, RegExp][] = [
+  [/^samconfig\.(toml|ya?ml)$/, /parameter_overrides/],
+  [/^terragrunt\.hcl$/, /\binputs\b/],
+  [/^serverless-compose\.ya?ml$/, /\bparams\b/],
+];
+
+export function unusedValuesIn(source: Source): Problem[] {
+  const match = VALUES.find(([name]) => name.test(basename(source.name)))?.[1].exec(source.text);
+  const help = 'give them with --param, or under `params` in the configuration';
+  return match ? [{ message: 'these values are not used', place: source.place(match.index), help }] : [];
 }
 
 export const isCdkApp = ({ name, text }: Source) => basename(name) === 'cdk.json' && /"app"\s*:/.test(text);

@@ -10,6 +10,8 @@ export interface Parsed<Root> {
 }
 
 export class Sorted {
+  /** The paths of all the files in the folders, whether they were opened or not. */
+  readonly found: string[] = [];
   readonly #files: Identified[] = [];
   readonly #named = new Set<Source>();
 

@@ -17,7 +17,7 @@ export function readData(source: Source, dialect?: Dialect): Node | undefined {
 }
 
 /** YAML 1.1, which CloudFormation reads, and YAML 1.2 disagree on these. */
-const OLD_BOOLEAN = /^(yes|Yes|YES|no|No|NO|on|On|ON|off|Off|OFF)$/;
+export const OLD_BOOLEAN = /^(yes|Yes|YES|no|No|NO|on|On|ON|off|Off|OFF)$/;
 const OLD_NUMBER = /^[-+]?(0[\d_]+|0[bo]\d+|\d+_[\d_]*(\.\d*)?|[1-9]\d*(:[0-5]?\d)+)$/;
 
 /** The plain value of a policy, a binding or a schema, unless YAML leaves the type of some part in doubt. */

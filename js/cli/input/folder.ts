@@ -2,6 +2,7 @@
 import { type Dirent, existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import type { Problem } from '../problem.js';
 import { unreadable } from './bytes.js';
 import { isFile, isFolder } from './files.js';
 import { readFileSource } from './source.js';
@@ -14,11 +15,12 @@ export interface Exclusions {
 
 export interface Listing {
   readonly files: string[];
-  /** Links to folders elsewhere, which are not followed. */
-  readonly links: string[];
+  /** About what was left out, though one might expect it. */
+  readonly notes: Problem[];
 }
 
-const OF_TOOLS = /^(node_modules|\.git|\.terraform|\.terragrunt-cache|\.serverless|\.aws-sam|asset\.[\da-f]{64})$/;
+const OF_TOOLS =
+  /^(node_modules|\.git|\.terraform|\.terragrunt-cache|\.serverless|\.aws-sam|archetype-resources|asset\.[\da-f]{64})$/;
 
 export function exclusionsOf(folder: string, patterns: string | readonly string[]): Exclusions {
   return { folder: resolve(folder), patterns: ignore({ ignoreCase: false }).add(patterns) };
@@ -57,7 +59,7 @@ function isOfBuild(parent: string, name: string): boolean {
   const has = (...files: string[]) => files.some((file) => isFile(join(parent, file)));
   if (name === 'target') return has('pom.xml');
   if (name === 'build') return has('build.gradle', 'build.gradle.kts');
-  return name === 'test' && basename(resolve(parent)) === 'src';
+  return /^(test|it|test[A-Z]\w*|\w+Test)$/.test(name) && basename(resolve(parent)) === 'src';
 }
 
 function entriesIn(folder: string): Dirent[] {
@@ -69,7 +71,8 @@ function entriesIn(folder: string): Dirent[] {
 }
 
 export function listFolder(top: string, own: readonly Exclusions[]): Listing {
-  const listing: Listing = { files: [], links: [] };
+  const listing: Listing = { files: [], notes: [] };
+  const note = (file: string, message: string) => listing.notes.push({ message, place: { file } });
   // A folder that is asked for by name is read even if it is ignored, as cdk.out is.
   const inForce = (all: readonly Exclusions[]) => (isExcluded(all, top, '/') ? [] : all);
   const configured = inForce(own);
@@ -78,11 +81,18 @@ export function listFolder(top: string, own: readonly Exclusions[]): Listing {
     for (const entry of entriesIn(folder)) {
       const path = join(folder, entry.name);
       const leadsToFolder = entry.isDirectory() || (entry.isSymbolicLink() && isFolder(path));
-      if (isExcluded([...gitignores, ...configured], path, leadsToFolder ? '/' : '')) continue;
+      const ending = leadsToFolder ? '/' : '';
+      if (isExcluded([...gitignores, ...configured], path, ending)) {
+        // A pattern such as `out/` also hides a package of that name, which Git may well be tracking.
+        const isPackage =
+          leadsToFolder && /src[\\/]main[\\/](java|kotlin)[\\/]/.test(path) && !isExcluded(configured, path, ending);
+        if (isPackage) note(path, '.gitignore hides this package; name it too, to have it read');
+        continue;
+      }
       if (!leadsToFolder) {
         if (entry.isFile() || isFile(path)) listing.files.push(path);
       } else if (OF_TOOLS.test(entry.name) || isOfBuild(folder, entry.name)) continue;
-      else if (entry.isSymbolicLink()) listing.links.push(path);
+      else if (entry.isSymbolicLink()) note(path, 'this link to a folder is not followed');
       else visit(path, gitignores);
     }
   };

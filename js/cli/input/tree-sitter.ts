@@ -1,6 +1,6 @@
 // Parses Java and HCL with tree-sitter, into plain objects that need no freeing.
 import { readFileSync } from 'node:fs';
-import { Language, Parser, type Tree } from 'web-tree-sitter';
+import { Language, type Node, Parser, type Tree } from 'web-tree-sitter';
 import { shorten } from '../shared/shorten.js';
 import { DEEPEST, TOO_DEEP } from '../shared/tree.js';
 import { ensureMemory } from './memory.js';
@@ -11,6 +11,15 @@ const LONGEST = 2 * 2 ** 20;
 const BYTES_PER_CHARACTER = 200;
 /** The parser reports once in a hundred steps. On bad text its attempts to recover can take quadratic time. */
 const REPORTS_AFTER_ERROR = 200;
+
+/** Valid text that a grammar lacks is parsed as other text of the same length. Values are read from the source. */
+const RESPELLINGS: Record<'Java' | 'HCL', [RegExp, (found: string) => string]> = {
+  Java: [/^import module [\w.]+;/gm, (found) => ' '.repeat(found.length)],
+  HCL: [/(?<![\w."\\-])\d+[eE][-+]?\d+\b/g, (found) => '0'.repeat(found.length)],
+};
+
+/** Nothing is read from these, and they are where newer Java has its new syntax. */
+const JAVA_CODE = ['block', 'constructor_body', 'formal_parameters'];
 
 const wasm = (name: string) => readFileSync(new URL(`./${name}.wasm`, import.meta.url));
 let started: Promise<void> | undefined;
@@ -25,7 +34,8 @@ export async function parserFor(language: 'Java' | 'HCL'): Promise<Parse> {
     }
     ensureMemory(source.name, source.text.length * BYTES_PER_CHARACTER);
     // Text pasted from a web page is indented with no-break spaces.
-    const text = source.text.replace(/^[ \u00a0]+/gm, (lead) => ' '.repeat(lead.length));
+    const spaced = source.text.replace(/^[ \u00a0]+/gm, (lead) => ' '.repeat(lead.length));
+    const text = spaced.replace(...RESPELLINGS[language]);
     const failure = { reports: 0, start: 0 };
     const progressCallback = ({ hasError, currentOffset }: { hasError: boolean; currentOffset: number }) => {
       if (hasError && failure.reports++ === 0) failure.start = currentOffset / 2;
@@ -35,7 +45,8 @@ export async function parserFor(language: 'Java' | 'HCL'): Promise<Parse> {
     const tree = parser.parse(`${text}\n`, null, { progressCallback });
     if (!tree) throw source.error(failure, `invalid ${language}: the syntax is wrong at or before this line`);
     try {
-      if (tree.rootNode.hasError) throw syntaxError(source, tree, language);
+      const fault = faultIn(tree.rootNode, language === 'Java' ? JAVA_CODE : []);
+      if (fault) throw syntaxError(source, fault, language);
       return copy(source, tree);
     } finally {
       tree.delete();
@@ -43,11 +54,18 @@ export async function parserFor(language: 'Java' | 'HCL'): Promise<Parse> {
   };
 }
 
-function syntaxError(source: Source, tree: Tree, language: string) {
-  let node = tree.rootNode;
-  for (let inner: typeof node | undefined = node; inner; inner = node.children.find((child) => child.hasError)) {
-    node = inner;
+/** The innermost node of the first fault that is outside those of the types given. */
+function faultIn(root: Node, skipped: readonly string[]): Node | undefined {
+  const pending = root.hasError ? [root] : [];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    const faulty = node.children.filter((child) => child.hasError || child.isMissing);
+    if (faulty.length === 0 || (node.isError && faulty.every((child) => skipped.includes(child.type)))) return node;
+    for (const child of faulty.toReversed()) if (!skipped.includes(child.type)) pending.push(child);
   }
+  return undefined;
+}
+
+function syntaxError(source: Source, node: Node, language: string) {
   const start = Math.min(node.startIndex, source.text.trimEnd().length);
   const [line = ''] = source.text.slice(start, start + 80).split('\n');
   const cause = node.isMissing ? `\`${node.type}\` is missing` : `cannot read \`${shorten(line, 40)}\` or what follows`;

@@ -31,6 +31,11 @@ export interface Default {
   readonly place: Place;
 }
 
+export function describeDefaults(defaults: readonly Default[]): string {
+  const values = new Set(defaults.map(({ name, value }) => `${name}=${shorten(value)}`));
+  return `what the files give for ${[...values].join(', ')}`;
+}
+
 export const describeWhen = (when: When) => when.map(({ question, holds }) => (holds ? question.yes : question.no));
 
 /** The answer, if `when` settles it. */
@@ -132,6 +137,7 @@ export class Scenario {
   areEqual(first: Value, second: Value): boolean {
     if (identityOf(first) === identityOf(second)) return true;
     if (!firstHole(first) && !firstHole(second)) return false;
+    if (first.kind !== second.kind && first.kind !== 'unknown' && second.kind !== 'unknown') return false;
     const [open, other] = first.kind === 'unknown' ? [first, second] : [second, first];
     const label = showText(asText(open));
     if (open.kind === 'unknown' && other.kind === 'scalar') {

@@ -2,7 +2,7 @@
 import type { Config } from '../config/config.js';
 import { BadInput, describePlace, type Problem } from '../problem.js';
 import { shorten } from '../shared/shorten.js';
-import { together } from './cases.js';
+import { describeDefaults, together } from './cases.js';
 import { namesakesOf, reachOf } from './doubts.js';
 import { type Group, groupsOf, merged, namesOf, targetsOf } from './groups.js';
 import { type Consumer, type Destination, type Doubt, type Target, titleOf } from './model.js';
@@ -75,22 +75,30 @@ function namesakeDoubt(group: Group, other: Group): Doubt {
   const differing = ours.flatMap((part, at) =>
     keyOf(part) === keyOf(theirs[at] ?? []) ? [] : [part, theirs[at] ?? []],
   );
-  const params = new Set(differing.flatMap(holesOf).flatMap((hole) => rootOf(hole).param ?? []));
+  const inNames = differing.filter((part) => part === ours.at(-1) || part === theirs.at(-1)).flatMap(holesOf);
+  const params = new Set(
+    (inNames.length > 0 ? inNames : differing.flatMap(holesOf)).flatMap((hole) => rootOf(hole).param ?? []),
+  );
   const byParams = params.size > 0 ? `give ${[...params].join(' and ')} with --param, or ` : '';
   const help = `${byParams}say in the configuration that it has \`aliases\`, or is \`distinct\``;
   return { kind: 'namesake', message, place: head.place, help };
 }
 
-/** Environments that share a module each have its consumers, but never together. */
-function repeatDoubts({ subscriptions }: Group): Doubt[] {
+/**
+ * Environments that share a module each have its consumers, but never together. So too for files that have a consumer
+ * of one name, on a destination that is only taken to be in one account.
+ */
+function repeatDoubts({ subscriptions, declarations }: Group): Doubt[] {
   const deployments = new Map<string, string>();
   for (const { target, consumer } of subscriptions) {
-    const id = JSON.stringify([consumer.name, consumer.place]);
+    const isAssumed = declarations.length === 0 && target.key.includes('AWS::AccountId');
+    const id = JSON.stringify([consumer.name, isAssumed || consumer.place]);
     const earlier = deployments.get(id) ?? target.deployment;
     deployments.set(id, earlier);
     if (earlier === target.deployment) continue;
+    const help = `check one environment at a time${isAssumed ? ', or give AWS::AccountId if they share it' : ''}`;
     const message = `${consumer.name} is deployed by both ${earlier} and ${target.deployment}`;
-    return [{ kind: 'namesake', message, place: consumer.place, help: 'check one environment at a time' }];
+    return [{ kind: 'namesake', message, place: consumer.place, help }];
   }
   return [];
 }
@@ -104,8 +112,7 @@ function destinationOf(group: Group, doubts: readonly Doubt[]): Destination {
   const defaults = [...targetsOf(group), ...consumers].flatMap(({ defaults = [] }) => defaults);
   const [first] = defaults;
   if (first) {
-    const values = new Set(defaults.map(({ name, value }) => `${name}=${shorten(value)}`));
-    const message = `checked with what the files give for ${[...values].join(', ')}`;
+    const message = `checked with ${describeDefaults(defaults)}`;
     notes.push({ message, place: first.place, help: 'to check with another value, add --param NAME=VALUE' });
   }
   return {

@@ -58,7 +58,8 @@ function mayBeOne(first: Entry, second: Entry): boolean {
   const mayBeEither = (a.isKindGuessed || b.isKindGuessed) && a.kind !== 'address' && b.kind !== 'address';
   if (a.kind !== b.kind && !mayBeEither) return false;
   // What one deployment creates twice is two things.
-  for (const creator of first.creators) if (second.creators.has(creator)) return false;
+  const hasPattern = first.targets.some((one) => one.isPattern) || second.targets.some((one) => one.isPattern);
+  for (const creator of hasPattern ? [] : first.creators) if (second.creators.has(creator)) return false;
   return first.targets.some((one) =>
     second.targets.some(
       (other) => one.system === other.system && together(one.when, other.when) && mayName(one, other),

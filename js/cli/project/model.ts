@@ -62,6 +62,8 @@ export interface Target {
   readonly key: string;
   /** They may be one if a shape of each can be equal in every part. The last part is the name itself. */
   readonly shapes: readonly (readonly Text[])[];
+  /** Whether it has a wildcard, and so takes in other destinations. */
+  readonly isPattern?: boolean;
   /** What the report calls it. Undefined if the file does not say. */
   readonly name: string | undefined;
   /** What else a user may call it. */

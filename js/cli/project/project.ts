@@ -4,7 +4,7 @@ import { isFile } from '../input/files.js';
 import { ensureMemory } from '../input/memory.js';
 import { readFileSource, type Source } from '../input/source.js';
 import { BadInput, type Place, type Problem } from '../problem.js';
-import { eachCase, MOST_CASES, type Scenario, TooManyCases, type When } from './cases.js';
+import { describeDefaults, eachCase, MOST_CASES, type Scenario, TooManyCases, type When } from './cases.js';
 import type { Consumer, Stray, System, Target } from './model.js';
 import type { Origin } from './value.js';
 
@@ -96,6 +96,13 @@ export class Project {
       const message = `${name} depends on conditions that make more than ${MOST_CASES} cases`;
       this.strays.push({ subject: name, systems, place, message, help: 'settle some of them with --param' });
     }
+  }
+
+  /** Says so if a consumer is not there only because of what some value defaults to. */
+  leaveOut(name: string, place: Place, { defaults, when }: Scenario): void {
+    if (defaults.length === 0 || when.length > 0) return;
+    const help = 'to check with another value, add --param NAME=VALUE';
+    this.notes.push({ message: `${name} is left out, with ${describeDefaults(defaults)}`, place, help });
   }
 
   spend(work: number, { source, start }: Origin): void {

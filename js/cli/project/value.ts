@@ -1,6 +1,6 @@
 // What the expressions of a template, a Terraform module or a serverless.yml come to: data with unknown parts.
 import type { Span } from 'message-selector';
-import { checkScalar } from '../input/data.js';
+import { checkScalar, OLD_BOOLEAN } from '../input/data.js';
 import type { Source } from '../input/source.js';
 import { jsonText } from '../shared/json-text.js';
 import { shorten } from '../shared/shorten.js';
@@ -115,6 +115,12 @@ export function lift(source: Source, node: Node): Value {
   return { ...mapOf(entries, origin), keyStarts };
 }
 
+/** CloudFormation reads YAML 1.1, in which `yes` and `off` are booleans. */
+export function withOldBoolean(value: Value): Value {
+  const isOld = value.kind === 'scalar' && OLD_BOOLEAN.test(value.bare ?? '');
+  return isOld ? { ...value, value: /^(yes|on)$/i.test(value.bare ?? '') } : value;
+}
+
 export const isNull = (value: Value) => value.kind === 'scalar' && value.value === null;
 
 /** The value at a path of keys. Null counts as absent, and what is inside an unknown is unknown. */
@@ -141,7 +147,9 @@ export function originOfKey(map: Value, key: string): Origin {
 /** A scalar as it was written: a queue may be named 007. */
 export function stringOf(value: Value | undefined): string | undefined {
   if (value?.kind !== 'scalar' || value.value === null) return undefined;
-  return typeof value.value === 'string' ? value.value : (value.bare ?? String(value.value));
+  return typeof value.value === 'string' || typeof value.value === 'boolean'
+    ? String(value.value)
+    : (value.bare ?? String(value.value));
 }
 
 export function asText(value: Value): Text {

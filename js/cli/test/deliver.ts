@@ -8,6 +8,9 @@ import type { Sample } from './file.js';
 
 export type Message = [headers: object, body?: unknown];
 
+/** What a provider sets where the sender does not. */
+const JMS_DEFAULTS = { JMSPriority: 4, JMSDeliveryMode: 'PERSISTENT' };
+
 export function messageFor(destination: Destination, sample: Sample): Message {
   const { headers, event, routingKey, place } = sample;
   const { system, consumers } = destination;
@@ -21,9 +24,11 @@ export function messageFor(destination: Destination, sample: Sample): Message {
   const readsEvent = isOfEvents || consumers.some(({ rules }) => rules[0]?.syntax === 'where');
   if (!readsEvent) {
     if (!headers && event !== undefined) throw refuse('these selectors read headers only', 'give them under `headers`');
-    return [headers ?? {}];
+    return [{ ...(system === 'jms' && JMS_DEFAULTS), ...headers }];
   }
-  if (event === undefined) throw refuse('these filters read an event', 'give it under `event`');
+  // Under an SQS record's own `body`, a test that expects no consumer would pass for the wrong reason.
+  if (event === undefined || (sample.isBody && deletesMisses(destination)))
+    throw refuse('these filters read an event', 'give all of it under `event`');
   return [{}, deletesMisses(destination) ? withParsedBody(event) : event];
 }
 

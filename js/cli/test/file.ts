@@ -12,6 +12,8 @@ export interface Sample {
   readonly destination: string | undefined;
   readonly headers: object | undefined;
   readonly event: unknown;
+  /** Whether that was given as `body`. */
+  readonly isBody: boolean;
   readonly routingKey: string | undefined;
   readonly consumers: readonly string[];
 }
@@ -55,6 +57,7 @@ function readSample(form: Form, position: number, destination: string | undefine
     destination: form.text('destination') ?? destination,
     headers: headers && (typedValue(source, headers) as object),
     event: event && (key === 'eventFile' ? eventIn(form, event) : typedValue(source, event)),
+    isBody: key === 'body',
     routingKey: form.text('routingKey'),
     consumers,
   };

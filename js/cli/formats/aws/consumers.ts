@@ -4,7 +4,7 @@ import { type Scenario, together, type When } from '../../project/cases.js';
 import type { Doubt, Filter, Target } from '../../project/model.js';
 import { anyOf, filterOf } from '../../project/placeholders.js';
 import type { Project } from '../../project/project.js';
-import { showText, type Text } from '../../project/text.js';
+import { literalOf, showText, type Text } from '../../project/text.js';
 import { asText, firstHole, known, plainOf, stringOf, type Value } from '../../project/value.js';
 import { jsonText } from '../../shared/json-text.js';
 import { shorten } from '../../shared/shorten.js';
@@ -39,8 +39,14 @@ interface Naming {
 
 function targetOf(resource: Resource, { service, text, suffix = [], title }: Naming, scenario: Scenario): Target {
   const { place, deployment } = resource;
-  const { shortName, ...identity } = identityOf(service, text, resource.home(scenario), place, suffix);
-  const written = showText([...text, ...suffix]);
+  // A default that is no ARN, such as "", is only there to be overridden.
+  const [standIn] =
+    service !== BUS && !partsOf(text) && literalOf(text) !== undefined ? scenario.defaults.slice(-1) : [];
+  const meant = standIn
+    ? [{ id: standIn.name, scope: deployment, label: standIn.name, place, param: standIn.name }]
+    : text;
+  const { shortName, ...identity } = identityOf(service, meant, resource.home(scenario), place, suffix);
+  const written = showText([...meant, ...suffix]);
   const { system, kind } = service;
   const aliases = shortName === undefined ? [written] : [shortName, written];
   const { when, defaults } = scenario;
@@ -70,7 +76,8 @@ function consume(
     const given = together(resource.when, named.when);
     if (!given) return;
     project.eachCase(subject, given, (scenario) => {
-      const filter = resource.exists(scenario) ? filtering(scenario) : undefined;
+      if (!resource.exists(scenario)) return project.leaveOut(name, place, scenario);
+      const filter = filtering(scenario);
       const { when, defaults } = scenario;
       if (filter)
         project.subscriptions.push({

@@ -1,6 +1,7 @@
 // Reads all that describes AWS. Files that others include or instantiate are read through those, and not again.
 import type { Project } from '../../project/project.js';
 import { lift } from '../../project/value.js';
+import { Assemblies } from '../cloudformation/assembly.js';
 import { Exports } from '../cloudformation/exports.js';
 import { childTemplates } from '../cloudformation/nesting.js';
 import { readResources } from '../cloudformation/resources.js';
@@ -18,12 +19,19 @@ export async function readAws(project: Project, sorted: Sorted): Promise<void> {
   }
 
   const templates = sorted.data('template');
+  const assemblies = new Assemblies();
   const isChild = childTemplates(templates);
   const open = ({ source, root }: (typeof templates)[number]) => {
     if (project.hasRead(source.name)) return;
     project.attempt(source.name, () => {
+      const environment = assemblies.environmentOf(source);
       project.record(source, 'CloudFormation');
-      const stack = new Stack({ project, exports, template: lift(source, root), deployment: source.name });
+      if (environment === 'stale' && !sorted.isNamed(source) && !source.name.endsWith('.nested.template.json')) {
+        source.note(root, 'this template is not checked, as manifest.json has no stack for it');
+        return;
+      }
+      const pseudo = environment === 'stale' ? undefined : environment;
+      const stack = new Stack({ project, exports, template: lift(source, root), deployment: source.name, pseudo });
       readers.push({ file: source.name, read: () => readResources(stack) });
     });
   };

@@ -57,7 +57,12 @@ export function apply(
   }
   if (name === 'ImportValue') {
     const wanted = asText(value);
-    const hole = { id: `import ${nameKeyOf(wanted)}`, label: `!ImportValue ${showText(wanted)}`, param: text };
+    const hole = {
+      id: `import ${nameKeyOf(wanted)}`,
+      label: `!ImportValue ${showText(wanted)}`,
+      param: text,
+      from: text === undefined ? [wanted] : undefined,
+    };
     return context.imported(wanted, scenario) ?? unknown(hole, origin);
   }
   if (name === 'Join' && glue !== undefined && second?.kind === 'list') {

@@ -10,6 +10,7 @@ import {
   stringOf,
   unknown,
   type Value,
+  withOldBoolean,
 } from '../../project/value.js';
 
 interface Use {
@@ -34,11 +35,13 @@ export function parameterValue(use: Use, given: Value | undefined, scenario: Sce
   const isList = /List/.test(type);
   if (!value) {
     const domain =
-      allowed && !isList && !isLookedUp ? itemsOf(allowed).flatMap((one) => stringOf(one) ?? []) : undefined;
+      allowed && !isList && !isLookedUp
+        ? itemsOf(allowed).flatMap((one) => stringOf(withOldBoolean(one)) ?? [])
+        : undefined;
     return unknown({ id: `parameter ${name}`, scope: deployment, label: `!Ref ${name}`, param: name, domain }, origin);
   }
 
-  const text = stringOf(value);
+  const text = stringOf(withOldBoolean(value));
   if (text === undefined) return value;
   const scalar = (one: string) => ({ ...known(one, origin), isNumeric: /Number/.test(type) });
   return isList

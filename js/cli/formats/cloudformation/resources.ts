@@ -13,8 +13,8 @@ import {
   textsIn,
   type Value,
 } from '../../project/value.js';
-import { DEFAULT_BUS } from '../aws/arn.js';
 import { declare, type Resource } from '../aws/consumers.js';
+import { handedIn } from '../aws/handed.js';
 import { macroIn } from './calls.js';
 import { CONSUMER_TYPES, EVENT_TYPES, readInlineSubscriptions } from './consumers.js';
 import { DESTINATION_TYPES } from './destinations.js';
@@ -130,7 +130,7 @@ function addUnread(
       systems: AWS,
       place,
       message,
-      handed: [...(given ? textsIn(given) : []), ...(isNested ? [DEFAULT_BUS] : [])],
+      handed: isNested || !given ? handedIn(member(given, 'Parameters')) : textsIn(given),
       isQuiet: !isNested,
     });
   });

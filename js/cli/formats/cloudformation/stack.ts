@@ -21,6 +21,7 @@ import {
   stringOf,
   unknown,
   type Value,
+  withOldBoolean,
 } from '../../project/value.js';
 import { type Account, accountPart, arnOf } from '../aws/arn.js';
 import { callOf, macroIn } from './calls.js';
@@ -37,8 +38,10 @@ interface Setup {
   readonly template: Value;
   readonly deployment: string;
   readonly parent?: { readonly stack: Stack; readonly id: string };
-  /** Pseudo-parameters that are known, as they are to a Serverless service. */
+  /** Pseudo-parameters that are known, as they are to a Serverless service and to the CDK. */
   readonly pseudo?: ReadonlyMap<string, Text>;
+  /** The Serverless Framework reads the file, and passes it on as JSON. */
+  readonly isYaml12?: boolean;
   /** Those that went into making the template. */
   readonly defaults?: Default[];
 }
@@ -112,7 +115,10 @@ export class Stack implements Context {
     if (!value || value.kind === 'unknown') return value;
     const { origin } = value;
     this.project.spend(value.kind === 'scalar' ? value.size : 1, origin);
-    if (value.kind === 'scalar') return typeof value.value === 'string' ? this.#fill(value, value.value) : value;
+    if (value.kind === 'scalar') {
+      const own = this.setup.isYaml12 ? value : withOldBoolean(value);
+      return own === value && typeof value.value === 'string' ? this.#fill(value, value.value) : own;
+    }
     if (value.kind === 'list')
       return listOf(
         value.items.flatMap((item) => this.evaluate(item, scenario) ?? []),

@@ -7,9 +7,10 @@ import { firstHoleIn, literalOf, showText } from '../../project/text.js';
 import { placeOf } from '../../project/value.js';
 import { shorten } from '../../shared/shorten.js';
 import type { BeanPart, Descriptor } from './descriptors.js';
-import type { Case, Listeners, Written } from './listeners.js';
+import { type Case, isSo, type Listeners, type Written } from './listeners.js';
+import { moduleOf } from './modules.js';
 import { type JmsKind, jmsTarget } from './names.js';
-import { moduleOf } from './settings.js';
+import { isTrueText } from './settings.js';
 
 interface Bean {
   readonly parts: BeanPart[];
@@ -65,7 +66,7 @@ export function readBeans(
   }
 
   for (const part of descriptors.filter(({ isOfServer }) => isOfServer).flatMap((one) => one.beans)) {
-    const namesakes = beans.filter(({ parts }) => parts.at(-1)?.name === part.name);
+    const namesakes = beans.filter(({ parts }) => part.name === '*' || parts.some(({ name }) => name === part.name));
     const near = namesakes.filter((bean) => bean.folder === folder(part));
     const tuned = near.length > 0 ? near : namesakes.length === 1 ? namesakes : [];
     for (const bean of tuned) bean.parts.push(part);
@@ -173,6 +174,18 @@ function addBean(listeners: Listeners, bean: Bean, links: Links): void {
     }
     return kind ?? (/^durable$/i.test(showText(fill(given('subscriptiondurability')) ?? [])) ? 'topic' : undefined);
   };
+  const latest = parts.map((part) => destinationIn(part.properties)).findLast(Boolean);
+  const rival = latest?.startsWith('destination') && latest !== key ? given(latest) : undefined;
+  const clash: Doubt | undefined =
+    rival && showText(rival.text) !== showText(written?.text ?? [])
+      ? {
+          kind: 'unread',
+          place: placeOf(rival.origin),
+          message: `${name} has two destinations, in different properties`,
+          help: 'use one property in both places',
+        }
+      : undefined;
+  const active = given('<active>');
   const module = written ? bean.module : source.name;
   listeners.add({
     name,
@@ -182,7 +195,8 @@ function addBean(listeners: Listeners, bean: Bean, links: Links): void {
     selector,
     isJmsListener,
     notes,
-    doubt,
+    doubt: doubt ?? clash,
+    exists: (inCase) => !active || isTrueText(inCase.fill(active)) || isSo(inCase, `${name} is started`),
     target: (inCase) => jmsTarget({ text: inCase.fill(written), kind: kindIn(inCase), place, module, aliases }),
     unresolved: ({ fill }) => firstHoleIn(fill(type) ?? []),
   });

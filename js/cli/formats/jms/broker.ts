@@ -14,8 +14,10 @@ import {
 import type { Consumer, Target } from '../../project/model.js';
 import { showText } from '../../project/text.js';
 import { placeOf } from '../../project/value.js';
+import type { Parsed } from '../sorted.js';
 import { type Case, type Listeners, type Written, writtenIn } from './listeners.js';
 import { type JmsKind, jmsTarget } from './names.js';
+import { type Layer, layerOf } from './properties.js';
 
 interface Element {
   readonly source: Source;
@@ -35,6 +37,14 @@ function setting({ source, element }: Element, ...names: string[]): Written | un
 }
 
 const nameOf = (written: Written | undefined) => showText(written?.text ?? []);
+
+export function systemProperties({ source, root }: Parsed<XmlElement>): Layer {
+  const properties = elements(root, 'system-properties', 'property');
+  return layerOf(
+    source,
+    properties.map(({ attributes: { name = '', value = '' } }) => [name, value]),
+  );
+}
 
 export function readBroker(listeners: Listeners, source: Source, root: XmlElement, kind: string): void {
   listeners.project.record(source, kind);

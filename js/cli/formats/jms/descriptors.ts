@@ -38,6 +38,7 @@ export interface Descriptor {
 
 const ELEMENTS: Record<string, [what: string, ...paths: string[]]> = {
   messageselector: ['selector', 'message-selector'],
+  '<active>': ['setting for delivery', 'active'],
   '<link>': ['destination', 'message-destination-link'],
   '<mapped>': ['destination', 'mapped-name'],
   '<server>': ['destination', 'destination-jndi-name', 'message-driven-descriptor/destination-jndi-name', 'jndi-name'],
@@ -63,6 +64,8 @@ export function readDescriptor(source: Source, root: XmlElement): Descriptor {
     byName.set(bean.name, bean);
   }
 
+  const deliveries = elements(root, 'assembly-descriptor', 'delivery').map((element) => readBean(source, element));
+
   const destinations = new Map<string, Written | undefined>();
   for (const element of descendants(root)) {
     if (!/^message-destination(-descriptor)?$/.test(localName(element))) continue;
@@ -77,7 +80,7 @@ export function readDescriptor(source: Source, root: XmlElement): Descriptor {
   }
   const isBeforeAnnotations = root.attributes.version?.startsWith('2.') || /DTD Enterprise JavaBeans/.test(source.text);
   const isComplete = isBeforeAnnotations || /^(true|1)$/.test(root.attributes['metadata-complete']?.trim() ?? '');
-  return { source, isOfServer, isComplete, beans, destinations };
+  return { source, isOfServer, isComplete, beans: [...beans, ...deliveries], destinations };
 }
 
 function readBean(source: Source, element: XmlElement): BeanPart {

@@ -36,6 +36,12 @@ export class Annotation {
     return value.children.filter(({ type }) => !/^[{},]$/.test(type));
   }
 
+  /** The annotations on its own declaration, if the project has that. */
+  composedOf(): Annotation[] {
+    const type = this.constants.typeOf(fieldOf(this.node, 'name') as SyntaxNode, this.scope);
+    return type ? Annotation.on(type.node, type, this.constants) : [];
+  }
+
   inner(key: string): Annotation[] {
     return this.#values(key).map((node) => new Annotation(node, this.scope, this.constants));
   }

@@ -71,6 +71,10 @@ export class Constants {
     return file;
   }
 
+  typeOf(name: SyntaxNode, scope: JavaType): JavaType | undefined {
+    return this.#type(namesIn(scope.file.source, name), scope);
+  }
+
   /** Integers are bigints. */
   evaluate(node: SyntaxNode, scope: JavaType): Value {
     const { source } = scope.file;
@@ -212,7 +216,7 @@ const LARGEST_INT = 2n ** 31n - 1n;
 function combine(sign: string, a: Value, b: Value, origin: Value['origin'], hasCharacter: boolean): Value | undefined {
   const [x, y] = [a, b].map((one) => (one.kind === 'scalar' ? one.value : undefined));
   if (typeof x === 'bigint' && typeof y === 'bigint') {
-    const result = sign === '+' ? x + y : sign === '-' ? x - y : sign === '*' ? x * y : undefined;
+    const result = { '+': x + y, '-': x - y, '*': x * y, '/': y ? x / y : undefined, '%': y ? x % y : undefined }[sign];
     // Beyond this it matters whether they are ints or longs.
     return result !== undefined && result <= LARGEST_INT && -result <= LARGEST_INT ? known(result, origin) : undefined;
   }

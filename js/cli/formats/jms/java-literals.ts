@@ -7,6 +7,7 @@ export function literalValue(type: string, text: string): string | bigint | numb
   if (type === 'true' || type === 'false') return type === 'true';
   if (type === 'character_literal') return unescaped(text.slice(1, -1));
   if (type === 'string_literal') return unescaped(text.startsWith('"""') ? textBlock(text) : text.slice(1, -1));
+  if (type === 'octal_integer_literal') return BigInt(text.replace(/_|[lL]$/g, '').replace(/^0[oO]?/, '0o0'));
   const digits = text.replace(/_|[lLdD]$/g, '');
   if (type === 'decimal_integer_literal') return BigInt(digits);
   return type === 'decimal_floating_point_literal' && /^\d+\.\d+$/.test(digits) ? Number(digits) : undefined;

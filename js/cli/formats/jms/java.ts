@@ -2,42 +2,40 @@
 import type { Source } from '../../input/source.js';
 import { childrenOf, fieldOf, type SyntaxNode, spelling, walk } from '../../input/syntax-node.js';
 import { parserFor } from '../../input/tree-sitter.js';
-import { oneLine } from '../../problem.js';
+import { BadInput } from '../../problem.js';
 import type { Doubt } from '../../project/model.js';
 import { showText } from '../../project/text.js';
-import { known, unknown } from '../../project/value.js';
 import { shorten } from '../../shared/shorten.js';
 import { straysIn, subjectOf } from '../signs.js';
+import type { Sorted } from '../sorted.js';
+import { allows } from './conditions.js';
 import type { BeanPart } from './descriptors.js';
+import { DEFAULT_FACTORY, type Factories } from './factories.js';
 import { Annotation } from './java-annotations.js';
 import { Constants, type JavaFile, type JavaType, membersOf, typesIn } from './java-constants.js';
-import type { Case, Listeners, Written } from './listeners.js';
+import { type Case, isSo, type Listeners, type Written } from './listeners.js';
+import { moduleOf } from './modules.js';
 import { type JmsKind, jmsTarget } from './names.js';
-import { moduleOf } from './settings.js';
 
-const WORTH_PARSING = /JmsListener|MessageDriven|setPubSubDomain/;
-const OURS = /^(JmsListener|MessageDriven)$/;
-
-/** By module and bean name, the container factories that say what they listen to. */
-export type Factories = Map<string, JmsKind>;
+const WORTH_PARSING = /JmsListener|MessageDriven|JMSDestinationDefinition|new\s+\w*ConnectionFactory/;
+const STEREOTYPE = /^(Component|Service|(Rest)?Controller|Repository|Configuration|Named|SpringBootApplication)$/;
 
 /** Adds the listeners, and gives the beans, of which descriptors may say more. */
-export async function readJava(
-  listeners: Listeners,
-  sources: readonly Source[],
-  isNamed: (source: Source) => boolean,
-  factories: Factories,
-) {
+export async function readJava(listeners: Listeners, sorted: Sorted, factories: Factories): Promise<BeanPart[]> {
   const { project } = listeners;
+  const sources = sorted.sources('java');
   const wanted = sources.filter(
-    (source) => isNamed(source) || WORTH_PARSING.test(source.text) || straysIn(source).length > 0,
+    (one) => sorted.isNamed(one) || WORTH_PARSING.test(one.text) || straysIn(one).length > 0,
   );
   if (wanted.length === 0) return [];
   const constants = new Constants(project, await parserFor('Java'), sources);
-  const reader = new Reader(listeners, constants, factories);
+  const reader = new Reader(listeners, constants, factories, sources);
   const files = wanted.flatMap((source) => {
     project.record(source, 'Java');
-    return project.attempt(source.name, () => constants.fileOf(source)) ?? [];
+    return (
+      (sorted.isNamed(source) ? project.attempt(source.name, () => constants.fileOf(source)) : reader.parse(source)) ??
+      []
+    );
   });
   for (const file of files) project.attempt(file.source.name, () => reader.findFactories(file));
   for (const file of files) project.attempt(file.source.name, () => reader.read(file));
@@ -48,168 +46,210 @@ const allTypes = (file: JavaFile, outer?: JavaType): JavaType[] =>
   typesIn(file, outer).flatMap((type) => [type, ...allTypes(file, type)]);
 const methodsOf = (type: JavaType) => membersOf(type).filter((member) => member.type === 'method_declaration');
 
-/** The file with its comments and annotations' names blanked out. */
-function codeOf({ source, root }: JavaFile): Source {
-  const pieces: string[] = [];
-  let from = 0;
-  for (const { children, start, end, type } of walk(root)) {
-    if (children.length > 0 || start < from || type === '@') continue;
-    pieces.push(source.text.slice(from, start).replace(/[^\n]/g, ' '), source.text.slice(start, end));
-    from = end;
-  }
-  return source.rewritten(pieces.join('').replace(/ (QueueBinding)\b/g, '@$1'));
+/** One bean of a class, with the annotations that decide whether it is made. */
+interface Instance {
+  readonly name: string;
+  readonly annotations: readonly Annotation[];
 }
 
 class Reader {
   readonly beans: BeanPart[] = [];
-  readonly #seen = new Set<SyntaxNode>();
+  readonly #understood = new Set<SyntaxNode>();
 
   constructor(
     private readonly listeners: Listeners,
     private readonly constants: Constants,
     private readonly factories: Factories,
+    private readonly sources: readonly Source[],
   ) {}
 
+  /** The grammar may be older than the file's Java, so a file that was not named is no error. */
+  parse(source: Source): JavaFile | undefined {
+    try {
+      return this.constants.fileOf(source);
+    } catch (error) {
+      if (!(error instanceof BadInput)) throw error;
+      const [message, place] = [`this file was not read: ${error.message}`, error.place ?? { file: source.name }];
+      this.listeners.project.strays.push({ subject: subjectOf(source), systems: ['jms'], place, message });
+      return undefined;
+    }
+  }
+
   findFactories(file: JavaFile): void {
-    const { source } = file;
     for (const type of allTypes(file)) {
-      for (const method of methodsOf(type)) {
-        if (!/ContainerFactory/.test(spelling(source, fieldOf(method, 'type')))) continue;
-        const bean = Annotation.on(method, type, this.constants).find(({ name }) => name === 'Bean');
-        const names = [
-          ...(bean?.texts('value') ?? []),
-          ...(bean?.texts('name') ?? []),
-          spelling(source, fieldOf(method, 'name')),
-        ];
-        const call = [...walk(method)].find(
-          (node) => node.type === 'method_invocation' && spelling(source, fieldOf(node, 'name')) === 'setPubSubDomain',
-        );
-        const flag = /^\(\s*(?:Boolean\.)?(true|false)\s*\)$/i.exec(spelling(source, fieldOf(call, 'arguments')))?.[1];
-        if (flag)
-          for (const name of names)
-            this.factories.set(`${moduleOf(source)} ${name}`, flag.toLowerCase() === 'true' ? 'topic' : 'queue');
-      }
+      for (const method of methodsOf(type)) this.factories.addMethod(type, method, this.#on(method, type, 'Bean')[0]);
     }
   }
 
   read(file: JavaFile): void {
-    const { source, root } = file;
-    const { strays } = this.listeners.project;
     for (const type of allTypes(file)) {
-      const driven = Annotation.on(type.node, type, this.constants).find(({ name }) => name === 'MessageDriven');
-      if (driven) this.#addBean(type, driven);
-      for (const method of methodsOf(type)) this.#addListeners(type, method);
+      for (const annotation of this.#on(type.node, type, 'MessageDriven')) this.#addBean(type, annotation);
+      for (const annotation of this.#on(type.node, type, 'JMSDestinationDefinition')) this.#define(annotation);
+      const all = methodsOf(type).flatMap((method) =>
+        this.#on(method, type, 'JmsListener').map((one) => [method, one] as const),
+      );
+      if (all.length === 0) continue;
+      const doubt = this.#inheritance(type);
+      for (const instance of this.#instancesOf(type)) {
+        for (const [method, annotation] of all) this.#addListener(instance, method, annotation, doubt);
+      }
     }
+    this.listeners.project.strays.push(...straysIn(this.#restOf(file)));
+  }
+
+  /** Those of one name, with those in its container. Without a name, all of them. */
+  #on(declaration: SyntaxNode, type: JavaType, name?: string): Annotation[] {
+    const all = Annotation.on(declaration, type, this.constants);
+    if (name === undefined) return all;
+    return all.flatMap((one) => (one.name === `${name}s` ? one.inner('value') : one.name === name ? [one] : []));
+  }
+
+  /** The file with its comments blanked out, and the annotations that were understood. */
+  #restOf({ source, root }: JavaFile): Source {
+    const pieces: string[] = [];
+    let [from, skippedUntil] = [0, 0];
     for (const node of walk(root)) {
-      const name = /annotation$/.test(node.type) ? spelling(source, fieldOf(node, 'name')).replace(/.*\./s, '') : '';
-      if (!OURS.test(name) || this.#seen.has(node)) continue;
-      const message = `this @${name} is on an annotation or an inner class without a name, and is not followed`;
-      strays.push({ subject: subjectOf(source), systems: ['jms'], place: source.place(node.start), message });
+      if (this.#understood.has(node)) skippedUntil = node.end;
+      if (node.children.length > 0 || node.start < Math.max(from, skippedUntil)) continue;
+      pieces.push(source.text.slice(from, node.start).replace(/[^\n]/g, ' '), spelling(source, node));
+      from = node.end;
     }
-    strays.push(...straysIn(codeOf(file)));
+    return source.rewritten(pieces.join(''));
+  }
+
+  #define(annotation: Annotation): void {
+    const { source } = annotation.scope.file;
+    const [name, real] = [annotation.get('name'), annotation.get('destinationName')];
+    const kind = /(queue|topic)$/i.exec(annotation.texts('interfaceName')[0] ?? '')?.[1]?.toLowerCase() as JmsKind;
+    const targetOf = ({ text }: Written) =>
+      jmsTarget({ text, kind, place: source.place(annotation.node.start), module: moduleOf(source) });
+    if (name && real?.text.length) this.listeners.project.synonyms.push([targetOf(name), targetOf(real)]);
   }
 
   #addBean(type: JavaType, annotation: Annotation): void {
     const { source, packageName } = type.file;
-    this.#seen.add(annotation.node);
+    this.#understood.add(annotation.node);
     const properties = new Map<string, Written>();
-    const mapped = annotation.get('mappedName');
+    const [mapped, active] = [
+      annotation.get('mappedName'),
+      this.#on(type.node, type, 'DeliveryActive')[0]?.get('value'),
+    ];
     if (mapped) properties.set('<mapped>', mapped);
+    if (active) properties.set('<active>', active);
     for (const property of annotation.inner('activationConfig')) {
       const [name, value] = [property.get('propertyName'), property.get('propertyValue')];
       if (!name || !value) continue;
+      const key = showText(name.text).toLowerCase();
       // A property whose name is not known may be the selector.
       if (name.text.some((part) => typeof part !== 'string')) properties.set('messageselector', name);
-      else if (!properties.has(showText(name.text).toLowerCase()))
-        properties.set(showText(name.text).toLowerCase(), value);
+      else if (!properties.has(key)) properties.set(key, value);
     }
-    const implemented = childrenOf(type.node, 'super_interfaces')
-      .map((node) => spelling(source, node))
-      .join();
+    const implemented = spelling(source, childrenOf(type.node, 'super_interfaces')[0]).replace(/^implements\s+/, '');
     const stated = annotation.written('messageListenerInterface')?.replace(/\s*\.\s*class$/, '');
+    const hasParent = childrenOf(type.node, 'superclass').length > 0;
     const mayBeJms =
-      !implemented || /\bMessageListener\b/.test(implemented) || childrenOf(type.node, 'superclass').length > 0;
+      !implemented || /\bMessageListener\b/.test(implemented) || hasParent || properties.has('destinationtype');
     this.beans.push({
       name: annotation.texts('name')[0] || type.name,
       className: [packageName, type.name].filter(Boolean).join('.'),
       source,
       start: annotation.node.start,
-      listenerType:
-        stated ??
-        (mayBeJms || properties.has('destinationtype') ? undefined : implemented.replace(/^implements\s+/, '')),
+      listenerType: stated ?? (mayBeJms ? undefined : implemented),
       properties,
       isSurelyDriven: true,
     });
   }
 
-  #addListeners(type: JavaType, method: SyntaxNode): void {
-    const { source } = type.file;
-    const annotations = Annotation.on(method, type, this.constants);
-    const all = annotations.flatMap((one) =>
-      one.name === 'JmsListeners' ? one.inner('value') : one.name === 'JmsListener' ? [one] : [],
-    );
-    const own = spelling(source, fieldOf(method, 'name'));
-    const module = moduleOf(source);
-    const isInherited =
-      type.node.type === 'interface_declaration' ||
-      childrenOf(childrenOf(type.node, 'modifiers')[0], 'abstract').length > 0;
-    for (const annotation of all) {
-      this.#seen.add(annotation.node);
-      const place = source.place(annotation.node.start);
-      const destination = annotation.get('destination');
-      if (!destination) throw source.error(annotation.node, `the @JmsListener of ${shorten(own)} has no destination`);
-      const name = `${type.name}.${own}`;
-      const doubt: Doubt = { kind: 'unread', place, message: `${name} listens once for each class that inherits it` };
-      const kindIn = ({ settings, scenario }: Case): JmsKind => {
-        const [factory] = annotation.texts('containerFactory');
-        const stated = this.factories.get(`${module} ${factory || 'jmsListenerContainerFactory'}`);
-        if (stated ?? annotation.texts('subscription')[0]) return stated ?? 'topic';
-        return !factory && settings.get('spring.jms.pub-sub-domain', scenario) === 'true' ? 'topic' : undefined;
-      };
-      this.listeners.add({
-        name,
-        aliases: [own, type.name, ...annotation.texts('id')],
-        source,
-        place,
-        selector: annotation.get('selector'),
-        isJmsListener: true,
-        doubt: isInherited ? doubt : undefined,
-        target: (inCase) => jmsTarget({ text: inCase.fill(destination), kind: kindIn(inCase), place, module }),
-        exists: (inCase) => Annotation.on(type.node, type, this.constants).every((one) => allows(one, inCase)),
-      });
-    }
+  /** The files in which the class's name follows a keyword. */
+  #using({ name }: JavaType, keyword: string): Source[] {
+    const pattern = new RegExp(`\\b${keyword}\\s+([\\w.]+\\.)?${name.replaceAll('$', '\\$')}\\b`);
+    return this.sources.filter(({ text }) => text.includes(name) && pattern.test(text));
   }
-}
 
-/** Whether an annotation on a class lets Spring make a bean of it. */
-function allows(annotation: Annotation, { settings, scenario }: Case): boolean {
-  const { name, node, scope } = annotation;
-  const origin = { source: scope.file.source, start: node.start, end: node.end };
-  if (name === 'Profile') return settings.isActive(annotation.texts('value'), scenario);
-  if (!name.startsWith('Conditional')) return true;
-  const keys = name === 'ConditionalOnProperty' ? [...annotation.texts('name'), ...annotation.texts('value')] : [];
-  if (keys.length === 0) {
-    const text = oneLine(spelling(origin.source, node));
-    return scenario.holds({
-      variable: `${settings.module} ${text}`,
-      value: 'holds',
-      yes: `${shorten(text)} holds`,
-      no: `${shorten(text)} does not hold`,
+  #inheritance(type: JavaType): Doubt | undefined {
+    const { node, file, name } = type;
+    const isAbstract =
+      node.type === 'interface_declaration' || childrenOf(childrenOf(node, 'modifiers')[0], 'abstract').length > 0;
+    if (!isAbstract && this.#using(type, 'extends').length === 0) return undefined;
+    return {
+      kind: 'unread',
+      place: file.source.place(node.start),
+      message: `${name} listens once for each class that inherits it`,
+    };
+  }
+
+  /** One for each @Bean method that makes it. With none of those, scanning is taken to find it. */
+  #instancesOf(type: JavaType): Instance[] {
+    const own = this.#on(type.node, type);
+    const files = this.#using(type, 'new').flatMap(
+      (source) => (source.text.includes('Bean') && this.parse(source)) || [],
+    );
+    const made = files
+      .flatMap((file) => allTypes(file))
+      .flatMap((owner) => {
+        const { source } = owner.file;
+        const makesIt = (node: SyntaxNode) =>
+          node.type === 'object_creation_expression' &&
+          spelling(source, fieldOf(node, 'type')).replace(/<.*|.*\./gs, '') === type.name;
+        const methods = methodsOf(owner).filter(
+          (one) => this.#on(one, owner, 'Bean').length > 0 && [...walk(one)].some(makesIt),
+        );
+        if (methods.length > 0) this.listeners.project.record(source, 'Java');
+        return methods.map((method) => ({
+          name: spelling(source, fieldOf(method, 'name')),
+          annotations: [...this.#on(owner.node, owner), ...this.#on(method, owner)],
+        }));
+      });
+    const scanned = {
+      name: type.name,
+      annotations: [...own, ...(type.outer ? this.#on(type.outer.node, type.outer) : [])],
+    };
+    const [only, other] = made;
+    if (own.length === 0 && !only) {
+      type.file.source.note(
+        type.node,
+        `${type.name} is taken to be a bean, though it has no annotation to make it one`,
+      );
+    }
+    if (own.some(({ name }) => STEREOTYPE.test(name)) || !only) return [scanned, ...made];
+    return other ? made : [{ ...only, name: type.name }];
+  }
+
+  #addListener(instance: Instance, method: SyntaxNode, annotation: Annotation, doubt: Doubt | undefined): void {
+    const { source } = annotation.scope.file;
+    this.#understood.add(annotation.node);
+    const [own, module, place] = [
+      spelling(source, fieldOf(method, 'name')),
+      moduleOf(source),
+      source.place(annotation.node.start),
+    ];
+    const destination = annotation.get('destination');
+    if (!destination) throw source.error(annotation.node, `the @JmsListener of ${shorten(own)} has no destination`);
+    const name = `${instance.name}.${own}`;
+    const factoryName = annotation.texts('containerFactory')[0] || DEFAULT_FACTORY;
+    const factory = this.factories.get(module, factoryName);
+
+    const kindIn = ({ settings, scenario }: Case): JmsKind => {
+      const stated = factory ? factory.kind : factoryName === DEFAULT_FACTORY ? 'default' : undefined;
+      if (stated === 'queue' || stated === 'topic') return stated;
+      if (annotation.texts('subscription')[0]) return 'topic';
+      return stated && (settings.get('spring.jms.pub-sub-domain', scenario) === 'true' ? 'topic' : 'queue');
+    };
+    const isStarted = (inCase: Case) => {
+      const starts = inCase.settings.get('spring.jms.listener.auto-startup', inCase.scenario) ?? 'true';
+      return (starts === 'true' && !factory?.mayNotStart) || isSo(inCase, `${name} is started`);
+    };
+    const broker = this.factories.hasSeveralBrokers(module) ? factoryName : undefined;
+    this.listeners.add({
+      name,
+      aliases: [own, instance.name, ...annotation.texts('id')],
+      source,
+      place,
+      selector: annotation.get('selector'),
+      isJmsListener: true,
+      doubt,
+      target: (inCase) => jmsTarget({ text: inCase.fill(destination), kind: kindIn(inCase), place, module, broker }),
+      exists: (inCase) => instance.annotations.every((one) => allows(one, inCase)) && isStarted(inCase),
     });
   }
-  const [prefix, wanted] = [
-    annotation.texts('prefix')[0]?.replace(/\.?$/, '.') ?? '',
-    annotation.texts('havingValue')[0],
-  ];
-  return keys.every((key) => {
-    const param = prefix + key;
-    const given = settings.get(param, scenario);
-    const hole = { id: `placeholder ${param}`, scope: settings.module, label: param, param };
-    const value =
-      given === undefined || /[$@]/.test(given) ? unknown(hole, origin) : known(given.toLowerCase(), origin);
-    const is = (text: string) => scenario.areEqual(value, known(text, origin));
-    // A property that is in no file may still be set at deployment, or not at all.
-    if (value.kind === 'unknown' && is('')) return annotation.texts('matchIfMissing')[0] === 'true';
-    return wanted ? is(wanted.toLowerCase()) : !is('false');
-  });
 }

@@ -8,7 +8,8 @@ import { filterOf } from '../../project/placeholders.js';
 import type { Project } from '../../project/project.js';
 import { type Hole, joinText, type Text } from '../../project/text.js';
 import type { Origin } from '../../project/value.js';
-import { moduleOf, Settings } from './settings.js';
+import { type Modules, moduleOf } from './modules.js';
+import type { Settings } from './settings.js';
 
 /** Text as a file has it, before its placeholders are filled in. */
 export interface Written {
@@ -26,6 +27,16 @@ export interface Case {
   fill(written: Written | undefined): Text | undefined;
 }
 
+/** A condition that no file settles. `id` tells it from others in the module. */
+export function isSo({ scenario, settings }: Case, claim: string, id = claim): boolean {
+  return scenario.holds({
+    variable: `${settings.module} ${id}`,
+    value: 'so',
+    yes: claim,
+    no: `it is not so that ${claim}`,
+  });
+}
+
 export interface Listener extends Pick<Consumer, 'name' | 'aliases' | 'isJmsListener' | 'stage' | 'notes' | 'doubt'> {
   readonly source: Source;
   readonly place: Place;
@@ -37,15 +48,14 @@ export interface Listener extends Pick<Consumer, 'name' | 'aliases' | 'isJmsList
 }
 
 export class Listeners {
-  readonly #settings = new Map<string, Settings>();
-
-  constructor(readonly project: Project) {}
+  constructor(
+    readonly project: Project,
+    readonly modules: Modules,
+  ) {}
 
   add({ source, selector, target: targetIn, exists, unresolved, ...about }: Listener): void {
     const { project } = this;
-    const module = moduleOf(source);
-    const settings = this.#settings.get(module) ?? new Settings(project, module);
-    this.#settings.set(module, settings);
+    const settings = this.modules.settingsOf(moduleOf(source));
     const caseOf = (scenario: Scenario): Case => ({
       scenario,
       settings,
@@ -56,7 +66,7 @@ export class Listeners {
       const target = { ...targetIn(caseOf(named)), when: named.when, defaults: named.defaults };
       project.eachCase(subject, named.when, (scenario) => {
         const inCase = caseOf(scenario);
-        if (exists && !exists(inCase)) return;
+        if (exists && !exists(inCase)) return project.leaveOut(about.name, about.place, scenario);
         const text = inCase.fill(selector);
         const isBlank = !selector || !text || text.every((part) => typeof part === 'string' && part.trim() === '');
         const filter = isBlank ? { rules: [] } : filterOf('jms', text, selector.origin);

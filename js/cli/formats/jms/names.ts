@@ -15,7 +15,7 @@ import {
 export type JmsKind = 'queue' | 'topic' | undefined;
 
 const PREFIX =
-  /^(java:((global|app|module|comp|jboss)\/)?|(queue|topic):\/\/)?\/?((env|exported|jms|queues?|topics?|dynamic(queues|topics))[/.])*/;
+  /^(java:((global|app|module|comp|jboss)\/)?|(queue|topic):\/\/([^/]*\/(?=[^/]+$))?)?\/?((env|exported|jms|queues?|topics?|dynamic(queues|topics))[/.])*/;
 
 const anything = (id: string, place: Place): Hole => ({ id: `anything for ${id}`, label: '*', place });
 
@@ -37,9 +37,11 @@ export interface JmsName {
   readonly module: string;
   /** What else the file calls it. */
   readonly aliases?: readonly string[];
+  /** What leads to its broker, in a module that has several. */
+  readonly broker?: string | undefined;
 }
 
-export function jmsTarget({ text, kind, place, module, aliases = [] }: JmsName): Target {
+export function jmsTarget({ text, kind, place, module, aliases = [], broker }: JmsName): Target {
   const common = { system: 'jms', place, deployment: module, when: [] } as const;
   const anywhere = [anything(module, place)];
   if (!text) {
@@ -69,7 +71,8 @@ export function jmsTarget({ text, kind, place, module, aliases = [] }: JmsName):
   return {
     ...common,
     kind: stated ?? kind,
-    key: nameKeyOf(text) + (isOwn ? `\0${module}` : ''),
+    key: nameKeyOf(text) + (isOwn || broker ? `\0${module} ${broker}` : ''),
+    isPattern: /[*#>]/.test(text.filter((part) => typeof part === 'string').join()),
     shapes,
     name,
     aliases,

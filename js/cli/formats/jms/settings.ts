@@ -1,54 +1,41 @@
-// A Java module's settings, which fill its placeholders: Spring's properties and profiles, and Maven's properties.
-import { readdirSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
-import { parse as parseProperties } from 'dot-properties';
-import { isFile, isFolder } from '../../input/files.js';
-import { readFileSource, type Source } from '../../input/source.js';
-import { childElements, elements, localName, readXml } from '../../input/xml.js';
-import { readYamlDocuments } from '../../input/yaml.js';
+// What fills the placeholders of a Java module, and which of its profiles are active.
 import type { Scenario } from '../../project/cases.js';
 import { filled, type Placeholder } from '../../project/placeholders.js';
 import type { Project } from '../../project/project.js';
 import { joinText, showText, type Text } from '../../project/text.js';
 import { type Origin, placeOf } from '../../project/value.js';
-import { entriesOf, type Node, textOf } from '../../shared/tree.js';
+import { type Layer, type Layers, layersOf, relaxed } from './properties.js';
 
-interface Layer {
-  readonly source: Source;
-  /** It counts only while this is active. */
-  readonly profile: string | undefined;
-  readonly values: ReadonlyMap<string, string>;
-}
-
-const BUILD_FILES = ['pom.xml', 'build.gradle', 'build.gradle.kts'];
 const DEEPEST_PLACEHOLDER = 16;
-const ACTIVE = 'spring.profiles.active';
 
-/** The folder of the module that a file belongs to. */
-export function moduleOf({ name }: Source): string {
-  for (let folder = dirname(name); resolve(folder) !== resolve(folder, '..'); folder = join(folder, '..')) {
-    if (BUILD_FILES.some((file) => isFile(join(folder, file))) || isFolder(join(folder, 'src', 'main'))) return folder;
-    if (isFolder(join(folder, '.git'))) break;
-  }
-  return /^(META|WEB)-INF$/.test(basename(dirname(name))) ? dirname(dirname(name)) : dirname(name);
+/** Files give different values, and there is no telling which one is used. */
+const DISPUTED = Symbol();
+type Found = string | undefined | typeof DISPUTED;
+
+interface Surroundings {
+  /** The applications that name this module among their dependencies, and all the project's. */
+  hosts(): readonly Settings[];
+  applications(): readonly Settings[];
+  /** What XML files define. */
+  readonly inline: readonly Layer[];
 }
-
-/** Spring takes `max-size`, `maxSize` and `max_size` for one name. */
-const relaxed = (name: string) => name.toLowerCase().replace(/[-_]/g, '');
 
 export class Settings {
-  #layers: Layer[] | undefined;
+  #layers: Layers | undefined;
 
   constructor(
     private readonly project: Project,
     readonly module: string,
+    private readonly around: Surroundings,
   ) {}
 
   fill(text: Text, origin: Origin, scenario: Scenario, depth = 0): Text {
     const fill = ({ name, fallback }: Placeholder) => {
-      const value = depth < DEEPEST_PLACEHOLDER ? this.get(name, scenario) : undefined;
-      if (value === undefined && fallback !== undefined)
+      const value = depth < DEEPEST_PLACEHOLDER ? this.#find(name, fallback, scenario) : DISPUTED;
+      if (value === DISPUTED) return undefined;
+      if (value === undefined && fallback !== undefined) {
         scenario.defaults.push({ name, value: fallback, place: placeOf(origin) });
+      }
       const found = value ?? fallback;
       this.project.spend(16 + (found?.length ?? 0), origin);
       return found === undefined ? undefined : this.fill(joinText(found), origin, scenario, depth + 1);
@@ -57,111 +44,118 @@ export class Settings {
   }
 
   get(name: string, scenario: Scenario): string | undefined {
-    const given = this.project.param(name);
-    if (given !== undefined) return given;
-    this.#layers ??= [...this.#springLayers(), ...this.#mavenLayers(join(this.module, 'pom.xml'))];
-    for (const { source, profile, values } of this.#layers) {
-      const value = values.get(relaxed(name));
-      if (value === undefined || (profile !== undefined && (name === ACTIVE || !this.isActive([profile], scenario))))
-        continue;
-      this.project.record(source, 'properties');
-      scenario.defaults.push({ name, value, place: source.place(Math.max(0, source.text.indexOf(value))) });
-      return value;
-    }
-    return undefined;
+    const value = this.#find(name, undefined, scenario);
+    return value === DISPUTED ? undefined : value;
   }
 
   /** Whether any of the profile expressions holds. */
   isActive(expressions: readonly string[], scenario: Scenario): boolean {
+    const [host, other] = this.around.hosts();
+    if (host && !other) return host.isActive(expressions, scenario);
     const has = (profile: string) => {
-      const active = this.get(ACTIVE, scenario);
-      const isSettled =
-        active !== undefined &&
-        !/[$@(]/.test(active + profile) &&
-        this.get('spring.profiles.include', scenario) === undefined;
-      if (isSettled) return (active.trim() || 'default').split(',').some((one) => one.trim() === profile);
+      const active = other || /[($]/.test(profile) ? undefined : this.#activeProfiles();
+      if (active) {
+        this.get('spring.profiles.active', scenario);
+        return active.includes(profile);
+      }
       const [yes, no] = [`the profile ${profile} is active`, `the profile ${profile} is not active`];
       return scenario.holds({ variable: `profile ${profile} of ${this.module}`, value: 'active', yes, no });
     };
     const holds = (term: string) => (term.startsWith('!') ? !has(term.slice(1).trim()) : has(term));
-    return expressions.some((expression) =>
-      expression.includes('(')
-        ? has(expression)
-        : expression.split(/[|,]/).some((all) => all.split('&').every((term) => holds(term.trim()))),
-    );
+    const isMet = (all: string) => all.split('&').every((term) => holds(term.trim()));
+    return expressions.some((one) => (one.includes('(') ? has(one) : one.split(/[|,]/).some(isMet)));
   }
 
-  /** The one that wins comes first. */
-  #springLayers(): Layer[] {
-    const folders = ['config', '.', 'src/main/resources/config', 'src/main/resources'].map((one) =>
-      join(this.module, one),
-    );
-    const files = folders.filter(isFolder).flatMap((folder) =>
-      readdirSync(folder)
-        .sort()
-        .map((name) => join(folder, name)),
-    );
-    const layers = files.flatMap((path) => {
-      const [, isOwn, profile] =
-        /^(?:(application)(?:-(.+))?\.(?:properties|ya?ml)|.+\.properties)$/.exec(basename(path)) ?? [];
-      if (!isOwn && !path.endsWith('.properties')) return [];
-      return documentsOf(readFileSource(path))
-        .toReversed()
-        .map(({ source, values }) => {
-          const own = values.get(relaxed('spring.config.activate.on-profile')) ?? values.get('spring.profiles');
-          return { source, values, profile: [profile, own].filter(Boolean).join(' & ') || undefined, isOwn };
-        });
-    });
-    const others = layers.filter(({ isOwn }) => !isOwn);
-    // Which of the other files are loaded is said in code, so one counts only where none contradicts it.
-    const agreed = others.map((layer) => {
-      const agrees = ([name, value]: [string, string]) =>
-        others.every(({ values }) => (values.get(name) ?? value) === value);
-      return { ...layer, values: new Map([...layer.values].filter(agrees)) };
-    });
-    const own = layers.filter(({ isOwn }) => isOwn);
-    return [...own.filter(({ profile }) => profile), ...own.filter(({ profile }) => !profile), ...agreed];
+  get #files(): Layers {
+    this.#layers ??= layersOf(this.module);
+    return this.#layers;
   }
 
-  #mavenLayers(path: string): Layer[] {
-    if (!isFile(path)) return [];
-    const source = readFileSource(path);
-    const root = readXml(source);
-    const propertiesAt = (...names: string[]) => elements(root, ...names).flatMap(childElements);
-    // What a Maven profile may change is left open.
-    const varying = new Set(propertiesAt('profiles', 'profile', 'properties').map(localName));
-    const own = propertiesAt('properties').filter((one) => !varying.has(localName(one)));
-    const values = new Map(own.map((one) => [relaxed(localName(one)), one.text.trim()]));
-    const outer =
-      elements(root, 'parent').length > 0 && resolve(path) !== resolve(path, '../../pom.xml')
-        ? this.#mavenLayers(join(path, '../../pom.xml'))
-        : [];
-    const inherited = outer.map((layer) => ({
-      ...layer,
-      values: new Map([...layer.values].filter(([name]) => ![...varying].some((one) => relaxed(one) === name))),
-    }));
-    return [{ source, profile: undefined, values }, ...inherited];
+  /** In their order, of which the last wins. Undefined if the files leave them open. */
+  #activeProfiles(): string[] | undefined {
+    const listIn = (name: string) => {
+      const own = this.#files.application.find((layer) => isUnconditional(layer) && layer.values.has(relaxed(name)));
+      return (this.project.param(name) ?? own?.values.get(relaxed(name)))?.split(',').map((one) => one.trim());
+    };
+    const active = listIn('spring.profiles.active');
+    if (!active) return undefined;
+    const all = new Set<string>();
+    const add = (profile: string) => {
+      if (all.has(profile)) return;
+      all.add(profile);
+      for (const member of listIn(`spring.profiles.group.${profile}`) ?? []) add(member);
+    };
+    for (const profile of [...(listIn('spring.profiles.include') ?? []), ...active]) add(profile || 'default');
+    return [...all].some((profile) => /[$@]/.test(profile)) ? undefined : [...all];
+  }
+
+  #find(name: string, fallback: string | undefined, scenario: Scenario): Found {
+    const given = this.project.param(name);
+    if (given !== undefined) return given;
+    const own = () => this.#fromApplication(name, scenario);
+    const hosts = this.around.hosts();
+    const values = new Set(
+      hosts.length > 0 ? hosts.map((host) => host.#fromApplication(name, scenario) ?? own()) : [own()],
+    );
+    const [value] = values;
+    if (values.size > 1) return DISPUTED;
+    if (value !== undefined) return value;
+
+    const { application, others, maven } = this.#files;
+    // A library may run in any application, through dependencies that are not followed.
+    const isLibrary = application.length === 0 && hosts.length === 0;
+    const elsewhere = isLibrary ? this.around.applications().flatMap((one) => one.#files.application) : [];
+    const having = (layers: readonly Layer[]) => layers.filter((layer) => layer.values.has(relaxed(name)));
+    const inline = having(this.around.inline);
+    // Which other files are loaded is said in code. Maven fills in only a placeholder that has no fallback.
+    const loose = [
+      ...inline,
+      ...having([...others, ...elsewhere]),
+      ...(fallback === undefined ? having(maven).slice(0, 1) : []),
+    ];
+    const candidates = new Set(loose.map((layer) => layer.values.get(relaxed(name))));
+    if (fallback !== undefined && inline.length === 0) candidates.add(fallback);
+    return candidates.size > 1 ? DISPUTED : loose[0] && this.#use(loose[0], name, scenario);
+  }
+
+  #fromApplication(name: string, scenario: Scenario): string | undefined {
+    const applies = ({ profile, platform }: Layer) => {
+      if (profile !== undefined && (name.startsWith('spring.profiles.') || !this.isActive([profile], scenario)))
+        return false;
+      const [yes, no] = [`it runs on ${platform}`, `it does not run on ${platform}`];
+      return !platform || scenario.holds({ variable: `platform of ${this.module}`, value: platform, yes, no });
+    };
+    const [first, ...rest] = this.#files.application.filter(
+      (layer) => layer.values.has(relaxed(name)) && applies(layer),
+    );
+    const winner =
+      first && rest.reduce((best, layer) => (this.#overrides(layer, best, scenario) ? layer : best), first);
+    return winner && this.#use(winner, name, scenario);
+  }
+
+  /** Of two profiles' files, that of the one that is listed last. */
+  #overrides({ fileProfile: one }: Layer, { fileProfile: other }: Layer, scenario: Scenario): boolean {
+    if (one === undefined || other === undefined || one === other) return false;
+    const active = this.#activeProfiles();
+    if (active) return active.indexOf(one) > active.indexOf(other);
+    const [yes, no] = [`the profile ${one} comes after ${other}`, `the profile ${one} comes before ${other}`];
+    return scenario.holds({ variable: `order of ${one} and ${other} in ${this.module}`, value: 'after', yes, no });
+  }
+
+  #use({ source, values }: Layer, name: string, scenario: Scenario): string {
+    const value = values.get(relaxed(name)) as string;
+    const place = source.place(Math.max(0, source.text.indexOf(value)));
+    this.project.record(source, 'properties');
+    scenario.defaults.push({ name, value, place });
+    if (source.name.endsWith('.properties') && /\P{ASCII}/u.test(value) && source.text.includes(value)) {
+      const message = `Spring reads this file as ISO-8859-1, which may change the value of ${name}`;
+      this.project.notes.push({ message, place, help: 'write each such letter as a \\u escape' });
+    }
+    return value;
   }
 }
 
-function documentsOf(source: Source): Pick<Layer, 'source' | 'values'>[] {
-  const documents = source.name.endsWith('.properties')
-    ? source.text.split(/^[#!]---$/m).map((part) => Object.entries(parseProperties(part)) as [string, string][])
-    : // Maven fills in `@name@` before Spring reads the file, and YAML allows no value to start so.
-      readYamlDocuments(source.rewritten(source.text.replace(/(:[ \t]+)(@[\w.-]+@)[ \t]*$/gm, '$1"$2"'))).map((root) =>
-        flattened(root, ''),
-      );
-  return documents.map((entries) => ({
-    source,
-    values: new Map(entries.map(([name, value]) => [relaxed(name), value])),
-  }));
-}
-
-function flattened(node: Node, name: string): [string, string][] {
-  if (node.kind === 'scalar') return [[name, textOf(node) ?? '']];
-  if (node.kind === 'list') return [[name, node.items.map(textOf).join()]];
-  return [...entriesOf(node)].flatMap(([key, { value }]) => flattened(value, name ? `${name}.${key}` : key));
-}
+const isUnconditional = ({ profile, platform }: Layer) => profile === undefined && platform === undefined;
 
 export const isTrueText = (text: Text | undefined) =>
   text !== undefined && showText(text).trim().toLowerCase() === 'true';

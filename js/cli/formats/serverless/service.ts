@@ -70,6 +70,14 @@ export function openService(project: Project, exports: Exports, source: Source, 
     ['AWS::Region', asText(variables.region)],
     ['AWS::StackName', stackName ? asText(stackName) : joinText(asText(name), '-', asText(variables.stage))],
   ]);
+  // Services that log in under different profiles may be in different accounts.
+  const profile = variables.open(root, 'provider', 'profile');
+  if (profile) pseudo.set('AWS::AccountId', variables.account);
+  const switches = variables.open(root, 'custom', 'serverlessIfElse');
+  if (switches) unread.push(['serverlessIfElse', switches]);
+  const dotenv = variables.open(root, 'useDotenv');
+  if (dotenv && stringOf(dotenv) === 'true')
+    source.note(dotenv.origin, 'the values in .env files are not used', 'give them with --param');
   const transforms = parts.flatMap((part) => itemsOf(member(part, 'Transform')));
   const entries = sections.map(([key, members]) => [key, mapOf(members, root.origin)] as const);
   const template = mapOf(
@@ -77,7 +85,7 @@ export function openService(project: Project, exports: Exports, source: Source, 
     root.origin,
   );
   const { defaults } = variables;
-  const stack = new Stack({ project, exports, template, deployment: source.name, pseudo, defaults });
+  const stack = new Stack({ project, exports, template, deployment: source.name, pseudo, defaults, isYaml12: true });
 
   return () => {
     for (const [subject, value] of unread) addMacro(stack, subject, value);

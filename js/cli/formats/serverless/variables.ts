@@ -48,6 +48,11 @@ export class Variables {
     );
   }
 
+  get account(): Text {
+    const profile = this.open(this.root, 'provider', 'profile');
+    return accountPart(this.project, 'AWS::AccountId', placeOf(this.root.origin), profile && keyOf(asText(profile)));
+  }
+
   /** What is at a path of keys, with its own variables filled in, but not those of what it holds. */
   open(value: Value | undefined, ...keys: string[]): Value | undefined {
     let found = value && this.#once(value);
@@ -130,8 +135,7 @@ export class Variables {
     if (source === 'self') return this.open(this.root, ...keys) ?? this.#implied(address) ?? absent;
     if (source === 'sls' && address === 'stage') return this.stage;
     if (source === 'aws' && address === 'region') return this.region;
-    if (source === 'aws' && address === 'accountId')
-      return fromText(accountPart(this.project, 'AWS::AccountId', placeOf(origin)), origin);
+    if (source === 'aws' && address === 'accountId') return fromText(this.account, origin);
     if (source === 'file' && argument) {
       const file = this.#file(argument.trim().replace(/^(["'])(.*)\1$/, '$2'));
       return file ? (this.open(file, ...keys) ?? absent) : open([this.root.origin.source.name, ...asText(filled)]);

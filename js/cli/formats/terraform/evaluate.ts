@@ -1,6 +1,6 @@
 // Works out an HCL expression in one case. What depends on an unknown is unknown.
 import type { Scenario } from '../../project/cases.js';
-import { joinText, type Text } from '../../project/text.js';
+import { joinText, showText, type Text } from '../../project/text.js';
 import {
   asText,
   derived,
@@ -18,7 +18,7 @@ import {
 import { FUNCTIONS } from './functions.js';
 import type { Expression, Loop, Step } from './syntax.js';
 import type { Piece } from './template.js';
-import { attributesOf, Failure, fail, numberOf, pairsOf, partOf, unified } from './values.js';
+import { attributesOf, Failure, fail, hasNonText, numberOf, pairsOf, partOf, unified } from './values.js';
 
 /** What an expression needs of its module. */
 export interface Context {
@@ -103,9 +103,11 @@ export class Evaluator {
         const [taken, other] = this.#isTrue(expression.test)
           ? [expression.yes, expression.no]
           : [expression.no, expression.yes];
-        // Both results get one type. Only a constant is looked at, since any other could make more cases.
-        const isText = other.kind === 'template' && other.pieces.every((piece) => typeof piece === 'string');
-        return unified([this.evaluate(taken), known(isText ? '' : null, origin)])[0] as Value;
+        const value = this.evaluate(taken);
+        // The other result can only change a number or a boolean, and working it out may make more cases.
+        const rival = hasNonText(value) ? this.#attempt(other) : undefined;
+        if (rival?.kind === 'unknown' && value.kind !== 'scalar') return this.#opaque(origin, [rival]);
+        return rival ? (unified([value, rival])[0] as Value) : value;
       }
       case 'tuple':
         return listOf(
@@ -204,12 +206,24 @@ export class Evaluator {
     }, start);
   }
 
+  /** A list is never equal to a tuple, nor a map to an object, and which of them a value is is not followed here. */
+  #areEqual(a: Value, b: Value, origin: Origin): boolean {
+    if (!this.scenario.areEqual(a, b)) return false;
+    if (![a, b].some(({ kind }) => kind === 'list' || kind === 'map')) return true;
+    const label = showText(asText(this.#opaque(origin, [])));
+    const [yes, no] = [
+      `the sides of ${label} have one type`,
+      `the sides of ${label} differ in type, as a list and [] do`,
+    ];
+    return this.scenario.holds({ variable: `${this.context.id} ${label}`, value: 'same type', yes, no });
+  }
+
   #operation(sign: string, [left, right]: [Expression, Expression?], origin: Origin): Value {
     if (sign === '!') return known(!this.#isTrue(left), origin);
     if (right && sign === '&&') return known(this.#isTrue(left) && this.#isTrue(right), origin);
     if (right && sign === '||') return known(this.#isTrue(left) || this.#isTrue(right), origin);
     const [a, b] = right ? [this.evaluate(left), this.evaluate(right)] : [known(0, origin), this.evaluate(left)];
-    if (sign === '==' || sign === '!=') return known(this.scenario.areEqual(a, b) === (sign === '=='), origin);
+    if (sign === '==' || sign === '!=') return known(this.#areEqual(a, b, origin) === (sign === '=='), origin);
     const isBig = [a, b].some((one) => one.kind === 'scalar' && typeof one.value === 'bigint');
     if (firstHole(a) || firstHole(b) || isBig) return derived(sign, [a, b], origin);
     const result = (ARITHMETIC[sign] ?? fail())(numberOf(a), numberOf(b));

@@ -1,6 +1,8 @@
 // The functions of Terraform with which filters and names are commonly made. Any other gives an unknown.
-import { readData } from '../../input/data.js';
+import { JSON_LINE, readJson } from '../../input/json.js';
 import { Source } from '../../input/source.js';
+import { readYaml } from '../../input/yaml.js';
+import { BadInput } from '../../problem.js';
 import { joinText, type Text } from '../../project/text.js';
 import {
   asText,
@@ -67,17 +69,19 @@ function decoded(node: Node, origin: Origin): Value {
   );
 }
 
-const decode = (extension: string) =>
+const decode = (read: (source: Source) => Node | undefined) =>
   whole(([value], origin) => {
-    const from = value?.origin.source ?? origin.source;
-    const isWholeFile = from.text === text(value);
-    const node = readData(
-      isWholeFile
-        ? from
-        : new Source(`${from.name}, text on line ${from.place(origin.start).line}.${extension}`, text(value)),
-    );
-    return node ? decoded(node, origin) : known(null, origin);
+    try {
+      const node = read(new Source(origin.source.name, text(value)));
+      return node ? decoded(node, origin) : fail();
+    } catch (error) {
+      if (error instanceof BadInput) fail();
+      throw error;
+    }
   });
+
+const onAscii = (apply: (text: string) => string): Builtin =>
+  whole(([value], origin) => (/\P{ASCII}/u.test(text(value)) ? undefined : known(apply(text(value)), origin)));
 
 function flattened(list: readonly Value[]): Value[] {
   return list.flatMap((item) => (item.kind === 'list' ? flattened(item.items) : [item]));
@@ -122,8 +126,8 @@ function product(args: readonly Value[], origin: Origin): Value | undefined {
 
 const TABLE: Record<string, Builtin> = {
   jsonencode: whole(([value], origin) => known(jsonText(plainOf(value ?? fail())), origin)),
-  jsondecode: decode('json'),
-  yamldecode: decode('yaml'),
+  jsondecode: decode((source) => readJson(source, JSON_LINE)),
+  yamldecode: decode(readYaml),
   sensitive: ([value]) => value,
   nonsensitive: ([value]) => value,
   tostring: ([value]) => converted(value ?? fail(), 'string'),
@@ -139,8 +143,8 @@ const TABLE: Record<string, Builtin> = {
     );
   }),
 
-  lower: onTexts((value) => value.toLowerCase()),
-  upper: onTexts((value) => value.toUpperCase()),
+  lower: onAscii((value) => value.toLowerCase()),
+  upper: onAscii((value) => value.toUpperCase()),
   trimspace: onTexts((value) => value.trim()),
   chomp: onTexts((value) => value.replace(/(?<![\r\n])[\r\n]+$/, '')),
   startswith: onTexts((value, start) => value.startsWith(start)),
@@ -170,17 +174,20 @@ const TABLE: Record<string, Builtin> = {
   format,
 
   length: shallow(([value = fail()], origin) =>
-    known(value.kind === 'scalar' ? [...text(value)].length : pairsOf(value).length, origin),
+    known(
+      value.kind === 'scalar' ? [...new Intl.Segmenter().segment(text(value))].length : pairsOf(value).length,
+      origin,
+    ),
   ),
   keys: shallow(([map], origin) =>
     listOf(
-      pairsOf(map ?? fail()).map(([key]) => key),
+      pairsOf(mapOf(members(map), origin)).map(([key]) => key),
       origin,
     ),
   ),
   values: shallow(([map], origin) =>
     listOf(
-      pairsOf(map ?? fail()).map(([, value]) => value),
+      pairsOf(mapOf(members(map), origin)).map(([, value]) => value),
       origin,
     ),
   ),
@@ -220,7 +227,12 @@ const TABLE: Record<string, Builtin> = {
     return setOf(distinct([...gone, ...items(all)]).slice(gone.length), origin);
   }),
   setproduct: shallow(product),
-  slice: shallow(([list, from, to], origin) => listOf(items(list).slice(numberOf(from), numberOf(to)), origin)),
+  slice: shallow(([list, from, to], origin) => {
+    const [start, end] = [numberOf(from), numberOf(to)];
+    return start < 0 || start > end || end > items(list).length
+      ? fail()
+      : listOf(items(list).slice(start, end), origin);
+  }),
   element: shallow(([list, at]) => items(list).at(numberOf(at) % items(list).length) ?? fail()),
   one: shallow(([list], origin) => (items(list).length > 1 ? fail() : (items(list)[0] ?? known(null, origin)))),
   coalesce: (args) => {

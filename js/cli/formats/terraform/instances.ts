@@ -23,6 +23,8 @@ const MOST_INSTANCES = 10_000;
 export function instancesOf(block: Block, evaluate: Evaluate, scenario: Scenario): Instance[] {
   const [count, each] = [block.attributes.get('count'), block.attributes.get('for_each')];
   const written = count ?? each;
+  const enabled = block.blocks.find(({ type }) => type === 'lifecycle')?.attributes.get('enabled');
+  if (enabled && !scenario.isTrue(evaluate(enabled, new Map(), scenario))) return [];
   if (!written) return [{ key: undefined, suffix: '', names: new Map() }];
   const { origin } = written;
   const all = evaluate(written, new Map(), scenario);

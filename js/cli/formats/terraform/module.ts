@@ -44,6 +44,8 @@ export class Module implements Context {
   /** What comes before its own names in an address. */
   readonly prefix: string;
   readonly id: string;
+  /** What a test may call it: its address, and the names and keys in that. */
+  readonly aliases: readonly string[];
   /** The names of the calls that lead to it. */
   readonly #calls: readonly string[];
   readonly #memos = new Map<string, Memo<unknown>>();
@@ -58,6 +60,9 @@ export class Module implements Context {
     const name = caller?.block.labels[0] ?? '';
     this.prefix = caller ? `${caller.module.prefix}module.${name}${caller.instance.suffix}.` : '';
     this.#calls = caller ? [...caller.module.#calls, name] : [];
+    this.aliases = caller
+      ? [this.prefix.slice(0, -1), name, caller.instance.key ?? name, ...caller.module.aliases]
+      : [];
     this.id = `${root.folder} ${this.prefix}`;
   }
 

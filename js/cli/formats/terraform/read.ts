@@ -6,12 +6,13 @@ import { parserFor } from '../../input/tree-sitter.js';
 import type { Scenario, When } from '../../project/cases.js';
 import { AWS, type Doubt } from '../../project/model.js';
 import type { Project } from '../../project/project.js';
-import { holesOf, rootOf } from '../../project/text.js';
-import { known, placeOf, textsIn } from '../../project/value.js';
+import { rootOf } from '../../project/text.js';
+import { known, mapOf, placeOf } from '../../project/value.js';
 import { shorten } from '../../shared/shorten.js';
-import { DEFAULT_BUS } from '../aws/arn.js';
+import { handedIn } from '../aws/handed.js';
 import { straysIn } from '../signs.js';
 import type { Sorted } from '../sorted.js';
+import { DESTINATION_TYPES } from './destinations.js';
 import { constantText, type Definition, Folders, isTerraform, namesIn, nestedType } from './folders.js';
 import type { Instance } from './instances.js';
 import { Module } from './module.js';
@@ -97,7 +98,9 @@ function readModule(module: Module, given: When, inherited: Doubt | undefined): 
     const name = module.prefix + (isCall ? `module.${type}` : block.labels.join('.'));
     const place = placeOf(block.origin);
     project.eachCase({ name, place, systems: AWS }, given, (scenario) => {
-      for (const instance of module.instances(block, scenario)) {
+      const instances = module.instances(block, scenario);
+      if (instances.length === 0 && !DESTINATION_TYPES.has(type)) project.leaveOut(name, place, scenario);
+      for (const instance of instances) {
         const doubt = inherited ?? countDoubt(name, instance);
         const child = isCall ? module.child(block, instance) : undefined;
         if (child) readModule(child, scenario.when, doubt);
@@ -131,7 +134,8 @@ function readInstance(
     aliases: [
       own + suffix,
       ...(instance.key === undefined ? [] : [instance.key, name, own]),
-      ...(module.prefix ? [module.prefix.slice(0, -1)] : []),
+      ...module.aliases,
+      ...[constantText(block.attributes.get('function_name')) ?? []].flat(),
     ],
     place: placeOf(origin),
     deployment: module.root.folder,
@@ -172,12 +176,14 @@ function addUnreadModule(module: Module, block: Block, name: string, { names }: 
     const keys = [...block.attributes.keys()].filter(
       (key) => !['source', 'version', 'providers', 'depends_on', 'count', 'for_each'].includes(key),
     );
-    const handed = keys.flatMap((key) =>
-      textsIn(module.argument(block, key, names, scenario) ?? known(null, block.origin)),
+    const valueOfKey = (key: string) => module.argument(block, key, names, scenario) ?? known(null, block.origin);
+    const handed = handedIn(
+      mapOf(
+        keys.map((key) => [key, valueOfKey(key)]),
+        block.origin,
+      ),
     );
-    // A whole resource or module may hold any destination.
-    const isOpen = handed.flatMap(holesOf).some((hole) => rootOf(hole).isWhole);
-    project.strays.push({ ...stray, handed: isOpen ? undefined : [...handed, DEFAULT_BUS] });
+    project.strays.push({ ...stray, handed });
   });
 }
 

@@ -94,7 +94,12 @@ class Reader {
       .filter(({ type }) => STEPS.includes(type))
       .flatMap((node): Step[] => {
         const [inner, origin] = [node.children[0] as SyntaxNode, this.#origin(node)];
-        if (node.type === 'splat') return [{ splat: this.#steps(inner.children) }];
+        if (node.type === 'splat') {
+          // After the old `.*`, an index in brackets is into the whole result.
+          const at = inner.type === 'attr_splat' ? inner.children.findIndex((one) => childOf(one, 'new_index')) : -1;
+          const end = at < 0 ? inner.children.length : at;
+          return [{ splat: this.#steps(inner.children.slice(0, end)) }, ...this.#steps(inner.children.slice(end))];
+        }
         if (inner.type === 'new_index') return [{ key: this.#inside(inner) }];
         return [{ key: { kind: 'literal', value: this.#text(node).slice(1).trim(), origin } }];
       });

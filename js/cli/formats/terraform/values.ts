@@ -1,6 +1,19 @@
 // Terraform's rules for looking into values, and for converting them.
 import type { Scenario } from '../../project/cases.js';
-import { derived, identityOf, isNull, known, listOf, type Origin, stringOf, type Value } from '../../project/value.js';
+import {
+  derived,
+  type Items,
+  identityOf,
+  isNull,
+  known,
+  listOf,
+  type Members,
+  mapOf,
+  membersOf,
+  type Origin,
+  stringOf,
+  type Value,
+} from '../../project/value.js';
 
 /** Terraform would stop here, unless the expression is inside `try` or `can`. */
 export class Failure extends Error {}
@@ -20,7 +33,7 @@ export function partOf(whole: Value, key: Value, origin: Origin, scenario: Scena
   if (attribute && name !== undefined) return attribute(name, scenario, origin);
   if (whole.kind === 'unknown' || (key.kind === 'unknown' && name === undefined))
     return derived('part', [whole, key], origin);
-  if (name === undefined || whole.kind === 'scalar') fail();
+  if (name === undefined || whole.kind === 'scalar' || (whole.kind === 'list' && whole.isSet)) fail();
   return (whole.kind === 'map' ? whole.members.get(name) : whole.items[Number(name)]) ?? fail();
 }
 
@@ -68,15 +81,44 @@ export function converted(value: Value, type: 'string' | 'number' | 'bool'): Val
   return text === 'true' || text === 'false' ? known(text === 'true', value.origin) : fail();
 }
 
-/** The items of a collection have one type, so a number among strings becomes a string. That changes what a filter takes. */
-export function unified(items: readonly Value[]): Value[] {
-  if (items.some(isString)) return items.map((item) => (item.kind === 'scalar' ? converted(item, 'string') : item));
-  const inner = items.flatMap((item) => (item.kind === 'list' ? item.items : []));
-  const isTuples = items.every(
-    (item) => item.kind === 'list' && item.items.length === (items[0] as typeof item).items.length,
+/**
+ * Gives values one type, as the items of a collection and the two results of `? :` have. A number among strings
+ * becomes a string, at any depth, and that changes what a filter takes.
+ */
+export function unified(values: readonly Value[]): Value[] {
+  if (values.some(isString)) return values.map((one) => (one.kind === 'scalar' ? converted(one, 'string') : one));
+  const wholes = values.filter((one) => one.kind === 'list' || one.kind === 'map');
+  if (wholes.length < 2) return [...values];
+  const partsOf = (one: Items | Members) => (one.kind === 'list' ? [...one.items.entries()] : [...one.members]);
+  const shapes = new Set(
+    wholes.map((one) =>
+      JSON.stringify(
+        partsOf(one)
+          .map(([key]) => String(key))
+          .sort(),
+      ),
+    ),
   );
-  if (isTuples || !inner.some(isString)) return [...items];
-  const asStrings = (list: readonly Value[]) =>
-    list.map((one) => (one.kind === 'scalar' ? converted(one, 'string') : one));
-  return items.map((item) => (item.kind === 'list' ? { ...item, items: asStrings(item.items) } : item));
+  // Those of one shape agree part by part. Otherwise they become lists or maps, with one type for all parts.
+  const columnOf = (key: string | number) => (shapes.size === 1 ? key : '');
+  const columns = new Map<string | number, Value[]>();
+  for (const [key, part] of wholes.flatMap((one): [string | number, Value][] => partsOf(one))) {
+    if (!columns.get(columnOf(key))?.push(part)) columns.set(columnOf(key), [part]);
+  }
+  const results = new Map(Array.from(columns, ([key, parts]) => [key, unified(parts).values()]));
+  const next = (key: string | number) => results.get(columnOf(key))?.next().value as Value;
+  return values.map((one) => {
+    if (one.kind === 'list') return { ...one, items: one.items.map((_, at) => next(at)) };
+    return one.kind === 'map'
+      ? mapOf(
+          Array.from(one.members.keys(), (key) => [key, next(key)]),
+          one.origin,
+        )
+      : one;
+  });
+}
+
+export function hasNonText(value: Value): boolean {
+  if (value.kind === 'scalar') return !isString(value) && !isNull(value);
+  return (value.kind === 'list' ? value.items : [...membersOf(value).values()]).some(hasNonText);
 }
