@@ -120,9 +120,10 @@ test('a file that would fill the heap is refused', async () => {
   const files = {
     'wide.xml': `<ejb-jar>${'<a/>'.repeat(2 ** 20)}</ejb-jar>`,
     'wide.json': `{"Resources": {}, "a": [${'{},'.repeat(2 ** 20)}{}]}`,
+    'maps.json': `{"Resources": {}, "a": [${'{},'.repeat(120_000)}{}]}`,
     'wide.yaml': `Resources: {}\na: [${'a,'.repeat(2 ** 20)}a]`,
     'deep.yaml': `a: ${'['.repeat(2 ** 20)}`,
-    'wide.tf': `locals {\n a = [${'1,'.repeat(2 ** 19)}]\n}`,
+    'wide.tf': `locals {\n a = [${'1,'.repeat(2 ** 18)}]\n}`,
   };
   const env = { NODE_OPTIONS: '--max-old-space-size=128' };
   const { code, stdout } = await cli(['check', '--json', ...Object.keys(files)], { files, env });

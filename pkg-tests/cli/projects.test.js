@@ -124,6 +124,7 @@ describe('the configuration', { concurrency: 2 }, () => {
   for (const [config, cause] of [
     ['version: 2\nnovel: true', /only 1 can be read/],
     ['requires: both', /has no `requires`/],
+    ['require:', /`require` has no value/],
     ['require: all', /takes coverage/],
     ['destinations:\n  Tt: {require: both}', /no destination `Tt`/],
     ['destinations:\n  T: {schema: gone.json}', /no such file/],
@@ -197,7 +198,7 @@ describe('test', { concurrency: 2 }, () => {
   });
 
   for (const [tests, cause] of [
-    ['', /no tests in it/],
+    ['  []', /no tests in it/],
     ['- {destination: T, headers: {}}', /has no `consumers`/],
     ['- {destination: T, header: {}, consumers: []}', /has no `header`/],
     ['- {headers: {}, consumers: []}', /no `destination`, and there are several/],

@@ -52,6 +52,7 @@ const EXPRESSIONS = [
     ['a', 'b', 'c', 1000],
   ],
   ['[[{ a = [1] }, { a = [2] }].*.a[1][0]]', [2]],
+  ['concat(var.codes, tolist([2]), tolist([lookup(tomap({ a = "x" }), "b", 3)]))', ['1', 'true', '2', '3']],
   ['toset([2, "10", 2])', ['10', '2']],
   ['[true ? 1 : "a", format("%s-%d%%", "a", 2), join("+", keys(merge(local.m, { c = 3 })))]', ['1', 'a-2%', 'a+b+c']],
   ['flatten([compact(["", "a"]), [split(",", "b,c")], range(2), slice([1, 2, 3], 1, 2)])', ['a', 'b', 'c', 0, 1, 2]],

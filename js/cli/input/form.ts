@@ -13,8 +13,10 @@ export class Form {
   ) {
     if (node.kind !== 'map') throw source.error(node, `${what} is ${describeNode(node)}, not a map`);
     for (const [key, entry] of node.entries) {
-      if (keys.includes(key) || key === '$schema') continue;
-      throw source.error(entry, `${what} has no \`${shorten(key)}\``, `it may have ${keys.join(', ')}`);
+      if (!keys.includes(key) && key !== '$schema') {
+        throw source.error(entry, `${what} has no \`${shorten(key)}\``, `it may have ${keys.join(', ')}`);
+      }
+      if (!at(node, key)) throw source.error(entry, `\`${key}\` has no value`, 'give it one, or remove it');
     }
   }
 

@@ -3,11 +3,11 @@ import { readFileSync } from 'node:fs';
 import { Language, type Node, Parser, type Tree } from 'web-tree-sitter';
 import { shorten } from '../shared/shorten.js';
 import { DEEPEST, TOO_DEEP } from '../shared/tree.js';
-import { ensureMemory } from './memory.js';
+import { ensureMemory, watchMemory } from './memory.js';
 import type { Source } from './source.js';
 import type { Parse, SyntaxNode } from './syntax-node.js';
 
-const LONGEST = 2 * 2 ** 20;
+const LONGEST = 2 ** 20;
 const BYTES_PER_CHARACTER = 200;
 /** The parser reports once in a hundred steps. On bad text its attempts to recover can take quadratic time. */
 const REPORTS_AFTER_ERROR = 200;
@@ -32,10 +32,10 @@ export async function parserFor(language: 'Java' | 'HCL'): Promise<Parse> {
     if (source.text.length > LONGEST) {
       throw source.error({ start: 0 }, `it is too large to read as ${language}: over ${LONGEST / 2 ** 20} MiB`);
     }
+    refuseDeepBrackets(source);
     ensureMemory(source.name, source.text.length * BYTES_PER_CHARACTER);
-    // Text pasted from a web page is indented with no-break spaces.
-    const spaced = source.text.replace(/^[ \u00a0]+/gm, (lead) => ' '.repeat(lead.length));
-    const text = spaced.replace(...RESPELLINGS[language]);
+    // Text pasted from a web page has no-break spaces.
+    const text = source.text.replaceAll('\u00a0', ' ').replace(...RESPELLINGS[language]);
     const failure = { reports: 0, start: 0 };
     const progressCallback = ({ hasError, currentOffset }: { hasError: boolean; currentOffset: number }) => {
       if (hasError && failure.reports++ === 0) failure.start = currentOffset / 2;
@@ -54,6 +54,15 @@ export async function parserFor(language: 'Java' | 'HCL'): Promise<Parse> {
   };
 }
 
+/** The parser would run out of stack. Brackets in strings count too, which the generous bound allows for. */
+function refuseDeepBrackets(source: Source): void {
+  let depth = 0;
+  for (const { 0: bracket, index: start } of source.text.matchAll(/[([{}\])]/g)) {
+    depth = Math.max(0, depth + ('([{'.includes(bracket) ? 1 : -1));
+    if (depth > 4 * DEEPEST) throw source.error({ start }, `this is ${TOO_DEEP}`);
+  }
+}
+
 /** The innermost node of the first fault that is outside those of the types given. */
 function faultIn(root: Node, skipped: readonly string[]): Node | undefined {
   const pending = root.hasError ? [root] : [];
@@ -68,7 +77,11 @@ function faultIn(root: Node, skipped: readonly string[]): Node | undefined {
 function syntaxError(source: Source, node: Node, language: string) {
   const start = Math.min(node.startIndex, source.text.trimEnd().length);
   const [line = ''] = source.text.slice(start, start + 80).split('\n');
-  const cause = node.isMissing ? `\`${node.type}\` is missing` : `cannot read \`${shorten(line, 40)}\` or what follows`;
+  // The grammar of HCL mends any missing value with the start of a heredoc.
+  const cause =
+    node.isMissing && node.type !== '<<'
+      ? `\`${node.type}\` is missing`
+      : `cannot read \`${shorten(line, 40)}\` or what follows`;
   return source.error({ start }, `invalid ${language}: ${cause}`);
 }
 
@@ -79,6 +92,7 @@ function copy(source: Source, tree: Tree): SyntaxNode {
     const { nodeType: type, currentFieldName, startIndex: start, endIndex: end } = cursor;
     // A long sum nests once for each term, and each bracket takes a few levels.
     if (depth > 4 * DEEPEST) throw source.error({ start }, `this is ${TOO_DEEP}`);
+    watchMemory(source.name);
     const children: SyntaxNode[] = [];
     if (cursor.gotoFirstChild()) {
       do {

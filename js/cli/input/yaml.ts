@@ -11,7 +11,7 @@ import {
 } from 'yaml';
 import { shorten } from '../shared/shorten.js';
 import { DEEPEST, entriesOf, type Mapping, type Node, narrow, type Scalar, TOO_DEEP, textOf } from '../shared/tree.js';
-import { ensureMemory } from './memory.js';
+import { ensureMemory, watchMemory } from './memory.js';
 import type { Source } from './source.js';
 
 // With either of these set, the parser prints its tokens to standard output.
@@ -160,6 +160,7 @@ class Converter {
 
   #charge(weight: number, depth: number, start: number): void {
     if (depth > DEEPEST) throw this.#invalid(start, TOO_DEEP);
+    watchMemory(this.source.name);
     this.#weight += weight;
     this.#deepest = Math.max(this.#deepest, depth);
   }

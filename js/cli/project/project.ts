@@ -1,7 +1,7 @@
 // Collects what the readers find, and gives them the parameters and the files that they ask for.
 import { resolve } from 'node:path';
 import { isFile } from '../input/files.js';
-import { ensureMemory } from '../input/memory.js';
+import { watchMemory } from '../input/memory.js';
 import { readFileSource, type Source } from '../input/source.js';
 import { BadInput, type Place, type Problem } from '../problem.js';
 import { describeDefaults, eachCase, MOST_CASES, type Scenario, TooManyCases, type When } from './cases.js';
@@ -10,7 +10,6 @@ import type { Origin } from './value.js';
 
 /** For all the expressions of a project, in values and characters. */
 const MOST_WORK = 2 ** 27;
-const WORK_BETWEEN_LOOKS = 2 ** 16;
 
 export interface Subject {
   readonly name: string;
@@ -106,10 +105,8 @@ export class Project {
   }
 
   spend(work: number, { source, start }: Origin): void {
-    const before = this.#work;
     this.#work += work;
     if (this.#work > MOST_WORK) throw source.error({ start }, 'the expressions of this project take too much work');
-    if (Math.floor(before / WORK_BETWEEN_LOOKS) < Math.floor(this.#work / WORK_BETWEEN_LOOKS))
-      ensureMemory(source.name);
+    watchMemory(source.name);
   }
 }

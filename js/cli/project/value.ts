@@ -1,6 +1,7 @@
 // What the expressions of a template, a Terraform module or a serverless.yml come to: data with unknown parts.
 import type { Span } from 'message-selector';
 import { checkScalar, OLD_BOOLEAN } from '../input/data.js';
+import { watchMemory } from '../input/memory.js';
 import type { Source } from '../input/source.js';
 import { jsonText } from '../shared/json-text.js';
 import { shorten } from '../shared/shorten.js';
@@ -15,6 +16,8 @@ interface Located {
   readonly origin: Origin;
   /** What a walk through it costs. Values share their parts, so this can be far more than they hold. */
   readonly size: number;
+  /** Terraform knows it for a list, a set or a map, whose parts have one type. */
+  readonly isTyped?: boolean;
 }
 
 export interface Known extends Located {
@@ -51,6 +54,7 @@ export type Value = Known | Items | Members | Unknown;
 const LARGEST_VALUE = 2 ** 24;
 
 function bounded(size: number, origin: Origin): number {
+  watchMemory(origin.source.name);
   if (size > LARGEST_VALUE) throw origin.source.error(origin, 'this expands to too much data');
   return size;
 }

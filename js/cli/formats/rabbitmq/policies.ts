@@ -25,7 +25,12 @@ function matches(pattern: string, name: string): boolean | undefined {
 }
 
 const alternateOf = (policy: Entry) => policy.optional('definition', 'alternate-exchange');
-const priorityOf = ({ node }: Entry) => Number(textOf(at(node, 'priority')) ?? 0);
+function priorityOf({ source, node }: Entry): number {
+  const priority = Number(textOf(at(node, 'priority')) ?? 0);
+  if (Number.isNaN(priority)) throw source.error(node, 'the priority of this policy is no number');
+  return priority;
+}
+
 const unusable = new WeakSet<Entry>();
 
 /** Only the policy of the highest priority applies. If that is in doubt, no alternate is counted on. */

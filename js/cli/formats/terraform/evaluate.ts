@@ -266,7 +266,8 @@ export class Evaluator {
     if (name === 'lookup' && second && first.kind === 'map') {
       const key =
         second.kind === 'unknown' ? scenario.oneOf(second, [...first.members.keys()], false) : stringOf(second);
-      return (key === undefined ? undefined : first.members.get(key)) ?? third ?? fail();
+      const fallback = third && first.isTyped ? unified([third, ...first.members.values()])[0] : third;
+      return (key === undefined ? undefined : first.members.get(key)) ?? fallback ?? fail();
     }
     if (first.kind === 'list') {
       if (name === 'contains' && second)

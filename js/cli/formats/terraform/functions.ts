@@ -19,7 +19,7 @@ import {
 } from '../../project/value.js';
 import { jsonText } from '../../shared/json-text.js';
 import type { Node } from '../../shared/tree.js';
-import { converted, distinct, fail, numberOf, pairsOf, setOf, sorted, unified } from './values.js';
+import { converted, distinct, fail, numberOf, pairsOf, setOf, sorted, typedMap, unified } from './values.js';
 
 /** Undefined if it needs something that is not known. */
 type Builtin = (args: readonly Value[], origin: Origin) => Value | undefined;
@@ -115,7 +115,7 @@ function range(args: readonly Value[], origin: Origin): Value {
 function product(args: readonly Value[], origin: Origin): Value | undefined {
   if (args.reduce((count, one) => count * items(one).length, 1) > LARGEST_PRODUCT) return undefined;
   const rows = args.reduce<Value[][]>(
-    (all, one) => all.flatMap((row) => items(one).map((item) => [...row, item])),
+    (all, one) => all.flatMap((row) => unified(items(one)).map((item) => [...row, item])),
     [[]],
   );
   return listOf(
@@ -133,15 +133,9 @@ const TABLE: Record<string, Builtin> = {
   tostring: ([value]) => converted(value ?? fail(), 'string'),
   tonumber: ([value]) => converted(value ?? fail(), 'number'),
   tobool: ([value]) => converted(value ?? fail(), 'bool'),
-  tolist: shallow(([list], origin) => listOf(unified(items(list)), origin)),
+  tolist: shallow(([list], origin) => ({ ...listOf(unified(items(list)), origin), isTyped: true })),
   toset: shallow(([list], origin) => (items(list).some(isOpaque) ? undefined : setOf(items(list), origin))),
-  tomap: shallow(([map], origin) => {
-    const values = unified([...members(map).values()]);
-    return mapOf(
-      [...members(map).keys()].map((key, at) => [key, values[at] as Value]),
-      origin,
-    );
-  }),
+  tomap: shallow(([map], origin) => typedMap(members(map).keys(), unified([...members(map).values()]), origin)),
 
   lower: onAscii((value) => value.toLowerCase()),
   upper: onAscii((value) => value.toUpperCase()),
@@ -197,7 +191,10 @@ const TABLE: Record<string, Builtin> = {
       origin,
     ),
   ),
-  concat: shallow((args, origin) => listOf(args.flatMap(items), origin)),
+  concat: shallow((args, origin) => {
+    const isTyped = args.every((one) => one.isTyped);
+    return { ...listOf(isTyped ? unified(args.flatMap(items)) : args.flatMap(items), origin), isTyped };
+  }),
   zipmap: shallow(([keys = fail(), values], origin) =>
     firstHole(keys)
       ? undefined

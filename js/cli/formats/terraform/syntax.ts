@@ -1,4 +1,5 @@
 // HCL's blocks and expressions, from the grammar's tree.
+import { watchMemory } from '../../input/memory.js';
 import type { Source } from '../../input/source.js';
 import { childOf, childrenOf, fieldOf, type SyntaxNode, spelling } from '../../input/syntax-node.js';
 import type { Known, Origin } from '../../project/value.js';
@@ -108,6 +109,7 @@ class Reader {
   #term(node: SyntaxNode): Expression {
     const { type, children } = node;
     const origin = this.#origin(node);
+    watchMemory(this.source.name);
     if (type === 'expression') return this.#sequence(children);
     if (WRAPPERS.includes(type)) return this.#term(children[0] as SyntaxNode);
     switch (type) {

@@ -1,7 +1,7 @@
 // Converts a variable's value to its declared type, and fills in its optional attributes.
 import { isNull, known, listOf, mapOf, stringOf, type Value } from '../../project/value.js';
 import type { Expression } from './syntax.js';
-import { converted, fail, setOf, unified } from './values.js';
+import { converted, fail, setOf, typedMap, unified } from './values.js';
 
 type Constant = (expression: Expression) => Value;
 
@@ -18,7 +18,8 @@ export function asType(value: Value, type: Expression | undefined, constant: Con
   const convertAll = (items: readonly Value[]) => unified(items.map((item) => asType(item, inner, constant)));
 
   if (type.name === 'optional') return asType(value, inner, constant);
-  if (value.kind === 'list' && type.name === 'list') return listOf(convertAll(value.items), origin);
+  if (value.kind === 'list' && type.name === 'list')
+    return { ...listOf(convertAll(value.items), origin), isTyped: true };
   if (value.kind === 'list' && type.name === 'set') return setOf(convertAll(value.items), origin);
   if (value.kind === 'list' && inner?.kind === 'tuple') {
     return listOf(
@@ -28,11 +29,7 @@ export function asType(value: Value, type: Expression | undefined, constant: Con
   }
   if (value.kind !== 'map') fail();
   if (type.name === 'map') {
-    const items = convertAll([...value.members.values()]);
-    return mapOf(
-      [...value.members.keys()].map((key, at) => [key, items[at] as Value]),
-      origin,
-    );
+    return typedMap(value.members.keys(), convertAll([...value.members.values()]), origin);
   }
   if (inner?.kind !== 'object') fail();
   const entries = inner.entries.map(([key, own]) => {

@@ -63,7 +63,18 @@ export function sorted(items: readonly Value[]): Value[] {
 export const setOf = (items: readonly Value[], origin: Origin): Value => ({
   ...listOf(sorted(distinct(unified(items))), origin),
   isSet: true,
+  isTyped: true,
 });
+
+export function typedMap(keys: Iterable<string>, values: readonly Value[], origin: Origin): Value {
+  return {
+    ...mapOf(
+      Array.from(keys, (key, at) => [key, values[at] as Value]),
+      origin,
+    ),
+    isTyped: true,
+  };
+}
 
 const isNumber = (value: Value) => value.kind === 'scalar' && /^(number|bigint)$/.test(typeof value.value);
 export const isString = (value: Value) => value.kind === 'scalar' && typeof value.value === 'string';
