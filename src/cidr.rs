@@ -10,7 +10,7 @@ pub const LONGEST_ADDRESS: usize = 45;
 pub struct Block(pub [u32; 6]);
 
 /// The bits in the address's family, and the address in the top of 128.
-fn address(text: &[u16]) -> Option<(u32, u128)> {
+pub fn address(text: &[u16]) -> Option<(u32, u128)> {
     let mut bytes = [0; LONGEST_ADDRESS];
     for (byte, &unit) in bytes.iter_mut().zip(text) {
         *byte = unit.try_into().ok()?;
@@ -22,6 +22,12 @@ fn address(text: &[u16]) -> Option<(u32, u128)> {
 }
 
 impl Block {
+    /// As [`address`] gives them, with the number of bits that are fixed between.
+    pub fn parts(&self) -> (u32, u32, u128) {
+        let [family, fixed, words @ ..] = self.0;
+        (family, fixed, join_words(&words))
+    }
+
     /// The first address in the block, and the last.
     pub fn ends(&self) -> (IpAddr, IpAddr) {
         let [family, fixed, words @ ..] = self.0;

@@ -56,28 +56,31 @@ impl<K> SelectorSet<K> {
 
     /// The keys of all the selectors that match, in the order that they were added.
     pub fn matches(&self, message: &(impl Message + ?Sized)) -> Vec<&K> {
-        self.search(&message, usize::MAX)
+        self.search(&message, false)
     }
 
     /// The key of the earliest added selector that matches: a content-based router.
     pub fn first(&self, message: &(impl Message + ?Sized)) -> Option<&K> {
-        self.search(&message, 1).pop()
+        self.search(&message, true).pop()
     }
 
     /// As [`Self::matches`], for one JSON object in UTF-8, which is checked and matched in one pass.
     pub fn matches_json(&self, json: &[u8]) -> Result<Vec<&K>, JsonError> {
         with_scratch(&SCRATCH, |(lister, search)| {
-            Ok(self.keys_for(&lister.try_load(&self.set.columns, &JsonEvent::unchecked(json))?, search, usize::MAX))
+            Ok(self.keys_for(&lister.try_load(&self.set.columns, &JsonEvent::unchecked(json))?, search, false))
         })
     }
 
-    fn search(&self, message: &dyn Message, most: usize) -> Vec<&K> {
-        with_scratch(&SCRATCH, |(lister, search)| self.keys_for(&lister.load(&self.set.columns, message), search, most))
+    fn search(&self, message: &dyn Message, only_earliest: bool) -> Vec<&K> {
+        with_scratch(&SCRATCH, |(lister, search)| {
+            self.keys_for(&lister.load(&self.set.columns, message), search, only_earliest)
+        })
     }
 
-    fn keys_for(&self, values: &Loaded, search: &mut Search, most: usize) -> Vec<&K> {
-        let found = unlimited(|room| self.set.search(values, search, room));
-        found.iter().take(most).map(|id| self.keys.get(id).expect("every member has a key")).collect()
+    fn keys_for(&self, values: &Loaded, search: &mut Search, only_earliest: bool) -> Vec<&K> {
+        let find = if only_earliest { Set::first } else { Set::search };
+        let found = unlimited(|room| find(&self.set, values, search, room));
+        found.iter().map(|id| self.keys.get(id).expect("every member has a key")).collect()
     }
 }
 

@@ -47,6 +47,13 @@ impl Sorter {
         room.reserve(&mut self.0, count)
     }
 
+    /// Its list, with room for `count` keys and ids, for a caller that wants only the first few in order.
+    pub fn emptied(&mut self, count: usize, room: &mut dyn Room) -> Fits<&mut Vec<(u64, usize)>> {
+        self.0.clear();
+        self.make_room(count, room)?;
+        Ok(&mut self.0)
+    }
+
     /// Sorts by keys that are worked out once each.
     #[inline(always)]
     pub fn sort<I: Id>(&mut self, ids: &mut [I], key: impl Fn(I) -> u64) {

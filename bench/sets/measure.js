@@ -7,8 +7,8 @@ const SAMPLE = 128;
 
 const CONTENDERS = {
   async set(selectors) {
-    const { SelectorSet } = await import('message-selector');
-    const set = new SelectorSet(selectors.map(({ text }, key) => [key, text]));
+    const { Selector, SelectorSet } = await import('message-selector');
+    const set = new SelectorSet(selectors.map(({ text, policy }, key) => [key, text ?? Selector.fromSnsPolicy(policy)]));
     return (message) => set.match(message);
   },
   loop(selectors) {

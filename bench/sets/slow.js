@@ -1,4 +1,4 @@
-// What is slow: no guard narrows these, so every selector runs on every message.
+// Shapes that no table of equal values can narrow.
 import { compare } from './compare.js';
 
 export function report() {
@@ -6,5 +6,6 @@ export function report() {
   return [
     compare('10,000 negations', { workload: 'negations', ...input }, 2),
     compare('10,000 infix LIKEs', { workload: 'infixes', ...input }, 2),
+    compare('10,000 cidr blocks', { workload: 'blocks', ...input }, 2),
   ];
 }

@@ -109,4 +109,23 @@ function infixes(size) {
   return { messages: parsed((id) => ({ ...messages[id], subject: letters(30) })), selector };
 }
 
-export const WORKLOADS = { mixed, grid, negations, infixes };
+/** Blocks of 16 to 256 addresses. The loop is spared all parsing but that of the message's address, once. */
+function blocks(size) {
+  const { below } = seeded(7);
+  const dotted = (bits) => [24, 16, 8, 0].map((shift) => (bits >>> shift) & 255).join('.');
+  const address = () => (10 << 24) | below(1 << 22);
+  const { messages } = mixed(size);
+  const last = { text: '', bits: 0 };
+  const bitsOf = (text) => {
+    if (text !== last.text) Object.assign(last, { text, bits: text.split('.').reduce((all, part) => (all << 8) | part, 0) });
+    return last.bits;
+  };
+  const selector = () => {
+    const [free, base] = [4 + below(5), address()];
+    const policy = { ip: [{ cidr: `${dotted(base)}/${32 - free}` }] };
+    return { policy, test: (message) => (bitsOf(message.ip) ^ base) >>> free === 0 };
+  };
+  return { messages: parsed((id) => ({ ...messages[id], ip: dotted(address()) })), selector };
+}
+
+export const WORKLOADS = { mixed, grid, negations, infixes, blocks };

@@ -129,11 +129,17 @@ function walkNames(root: Place, source: Source, read: typeof headerOf): void {
     }
     return;
   }
-  for (const name of (source.ignoresCase ? root.members?.keys() : source.names()) ?? []) {
+  for (const name of source.ignoresCase ? spellingsIn(root, source) : source.names()) {
     const place = root.members?.get(name as string);
     const value = place && read(source, name as string);
     if (place && value !== undefined) walkHeader(place, value, source, name as string);
   }
+}
+
+/** The names that are read and that the message has, for one whose own names are in lower case. */
+function spellingsIn(root: Place, source: Source): string[] {
+  // Set-Cookie is listed once for each value.
+  return [...new Set(source.names())].flatMap((name) => root.spellingsOf(name as string));
 }
 
 function walkHeader(place: Place, value: unknown, source: Source, name: string): void {

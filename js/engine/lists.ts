@@ -25,6 +25,15 @@ export function readIds(count: number): number[] {
   return ids;
 }
 
+/** The items under the `count` ids that the last call gave. */
+export function readPicked<T>(count: number, items: readonly T[]): T[] {
+  const picked = new Array<T>(count);
+  if (count === 0) return picked;
+  const [memory, start] = [memoryWords(), wasm.output_address() >>> 2];
+  for (let at = 0; at < count; at++) picked[at] = items[memory[start + at] as number] as T;
+  return picked;
+}
+
 /** A copy of the `count` words that the last call gave. */
 export function readWords(count: number): Int32Array {
   const start = wasm.output_address() >>> 2;

@@ -58,7 +58,28 @@ export class Place {
   /** Takes it off its parent. */
   unlink: (() => void) | undefined = undefined;
 
+  /** The names of its members, by their lower case. Made when first needed. */
+  #spellings: Map<string, string[]> | undefined = undefined;
+
   constructor(readonly column: number) {}
+
+  spellingsOf(lowerCase: string): readonly string[] {
+    if (this.#spellings === undefined) {
+      this.#spellings = new Map();
+      for (const name of this.members?.keys() ?? []) this.respell(name);
+    }
+    return this.#spellings.get(lowerCase) ?? [];
+  }
+
+  /** After a member of this name has come or gone. */
+  respell(name: string): void {
+    if (this.#spellings === undefined) return;
+    const lowerCase = name.toLowerCase();
+    const names = (this.#spellings.get(lowerCase) ?? []).filter((other) => other !== name);
+    if (this.members?.has(name)) names.push(name);
+    if (names.length > 0) this.#spellings.set(lowerCase, names);
+    else this.#spellings.delete(lowerCase);
+  }
 
   /** The keys that lead to its members. Where `hasDots`, also those that lead further down at one go. */
   findProbes(hasDots: boolean): Probe[] | null {
@@ -141,8 +162,10 @@ function linkField<Name extends PropertyKey>(holder: Record<Name, Place | undefi
 function linkEntry(parent: Place, field: 'members' | 'indexed', key: string | number, place: Place) {
   const maps = parent as Record<typeof field, Map<string | number, Place> | undefined>;
   maps[field] = (maps[field] ?? new Map()).set(key, place);
+  if (typeof key === 'string') parent.respell(key);
   return () => {
     if (maps[field]?.get(key) === place) maps[field].delete(key);
     if (maps[field]?.size === 0) maps[field] = undefined;
+    if (typeof key === 'string') parent.respell(key);
   };
 }

@@ -5,7 +5,7 @@ import { own } from './handle.js';
 import { granted, runner, wasm } from './instances.js';
 import { accepted } from './json-area.js';
 import { list, readsOwnBody } from './listing.js';
-import { putInbox, readIds } from './lists.js';
+import { putInbox, readPicked } from './lists.js';
 import { Places } from './places.js';
 
 /** A set's index in the runner. A call that runs out of memory changes nothing. */
@@ -34,19 +34,27 @@ export class SetState {
     this.#updateColumns();
   }
 
-  /** The first `most` members that match, in the order they were added. */
-  search(source: Source, most: number): number[] {
+  /** What `keys` has for each member that matches, in the order they were added; or for the earliest alone. */
+  search<K>(source: Source, keys: readonly K[], onlyEarliest: 0 | 1): K[] {
     if (!this.#needsEveryBody && readsOwnBody(this.#places, source)) {
       const ofHeaders = list(this.#places, source, true);
       if (this.#isFree) return [];
-      const answer = granted(wasm.set_search_headers(this.#handle, top.cell, ofHeaders)) | 0;
-      if (answer >= 0) return readIds(Math.min(answer, most));
+      const answer = granted(wasm.set_search_headers(this.#handle, top.cell, ofHeaders, onlyEarliest)) | 0;
+      if (answer >= 0) return readPicked(answer, keys);
       this.#needsEveryBody = answer === ALWAYS_NEEDS_BODY;
     }
     const count = list(this.#places, source);
     // A getter may have cleared the set, whose handle could now name another.
     if (this.#isFree) return [];
-    return readIds(Math.min(accepted(wasm.set_search(this.#handle, top.cell, count), source.json), most));
+    return readPicked(accepted(wasm.set_search(this.#handle, top.cell, count, onlyEarliest), source.json), keys);
+  }
+
+  get bytes(): number {
+    return wasm.set_bytes(this.#handle) >>> 0;
+  }
+
+  get broadCount(): number {
+    return wasm.set_broad_count(this.#handle);
   }
 
   free(): void {

@@ -7,12 +7,23 @@ import { type HeaderSource, sourceOf } from '../headers.js';
 import { describe } from '../values.js';
 import { compileRecipe, recipeOf, type Selector, type SelectorLike } from './selector.js';
 
+/** Its entry in the map, its places in the two lists, and the head of its text, as V8 has them. */
+const BYTES_A_MEMBER = 80;
+
+/** Of all the text in a definition, or in the recipe that has it. */
+function lengthOf(value: unknown): number {
+  if (typeof value === 'string' || ArrayBuffer.isView(value)) return (value as string).length;
+  if (typeof value !== 'object' || value === null) return 0;
+  return Object.values(value).reduce((sum: number, part) => sum + lengthOf(part), 0);
+}
+
 /** Many selectors under keys, matched through an index. Replacing a key keeps its place in the order. */
 export class SelectorSet<K = string> {
   readonly #members = new Map<K, number>();
   // By member id. No `Selector` is kept, only what it takes to make one again: for most, just the text.
   #keys: (K | undefined)[] = [];
   #recipes: (Recipe | string | undefined)[] = [];
+  #characters = 0;
   /** It exists only while the set has members. */
   #index: SetState | undefined;
 
@@ -51,6 +62,7 @@ export class SelectorSet<K = string> {
       this.#keys[id] = key;
       const { definition, bounds } = recipe;
       this.#recipes[id] = typeof definition === 'string' && bounds === DEFAULT_LIMITS ? definition : recipe;
+      this.#characters += lengthOf(this.#recipes[id]);
     } finally {
       if (this.size === 0) this.clear();
     }
@@ -88,27 +100,37 @@ export class SelectorSet<K = string> {
     this.#members.clear();
     this.#keys = [];
     this.#recipes = [];
+    this.#characters = 0;
   }
 
   /** The keys of all the selectors that match, in the order they were added. */
   match(headers: HeaderSource, body?: unknown): K[] {
-    return this.#search(headers, body, Infinity).map((id) => this.#keys[id] as K);
+    return this.#search(headers, body, 0);
   }
 
   /** The key of the earliest added selector that matches: a content-based router. */
   first(headers: HeaderSource, body?: unknown): K | undefined {
-    const [id] = this.#search(headers, body, 1);
-    return id === undefined ? undefined : this.#keys[id];
+    return this.#search(headers, body, 1)[0];
   }
 
-  #search(headers: HeaderSource, body: unknown, most: number): number[] {
+  /**
+   * `bytes` is about what it holds in WebAssembly and in JavaScript, without the keys' own contents. `unindexed` is how
+   * many selectors the index cannot narrow down: each runs on every message that has the names it reads.
+   */
+  stats(): { size: number; bytes: number; unindexed: number } {
+    const bytes = (this.#index?.bytes ?? 0) + this.size * BYTES_A_MEMBER + this.#characters;
+    return { size: this.size, bytes, unindexed: this.#index?.broadCount ?? 0 };
+  }
+
+  #search(headers: HeaderSource, body: unknown, onlyEarliest: 0 | 1): K[] {
     const source = sourceOf(headers, body);
-    if (this.#index) return this.#index.search(source, most);
+    if (this.#index) return this.#index.search(source, this.#keys as K[], onlyEarliest);
     if (source.json !== undefined) checkJson(source.json);
     return [];
   }
 
   #forget(id: number): void {
+    this.#characters -= lengthOf(this.#recipes[id]);
     this.#keys[id] = undefined;
     this.#recipes[id] = undefined;
   }

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { inspect } from 'node:util';
 import { Queue, Selector, SelectorSet } from 'message-selector';
 import { seeded } from '../../bench/random.js';
-import { crowded, manyNames, oddValues, rangesAndAffixes } from './support/set-generators.js';
+import { crowded, hardShapes, manyNames, oddValues, rangesAndAffixes } from './support/set-generators.js';
 
 const fewNames = (random) => oddValues(random, ['a', 'b', 'c']);
 
@@ -34,7 +34,9 @@ function runAgainstScan(seed, generator, size) {
 
   const anyEntry = () => {
     if (scan.size > 0 && chance(0.1)) return pick([...scan.values()]);
-    return Selector.compile(selector(), chance(0.1) ? { coerce: { a: 'number', b: 'boolean', x: 'number' } } : {});
+    const made = selector();
+    if (typeof made !== 'string') return made;
+    return Selector.compile(made, chance(0.1) ? { coerce: { a: 'number', b: 'boolean', x: 'number' } } : {});
   };
   const compare = () => {
     const source = pick(SOURCES)(headers());
@@ -69,6 +71,8 @@ const SCENARIOS = {
   'many selectors on odd values': { generator: fewNames, seeds: 3, size: 300 },
   'crowded buckets': { generator: crowded, seeds: 2, size: 600 },
   'ranges, prefixes and suffixes': { generator: rangesAndAffixes, seeds: 2, size: 600 },
+  'a few hard shapes': { generator: hardShapes, seeds: 10, size: 20 },
+  'many hard shapes': { generator: hardShapes, seeds: 2, size: 2000 },
   'many header names': { generator: manyNames, seeds: 1, size: 600 },
 };
 

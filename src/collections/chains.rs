@@ -57,6 +57,11 @@ impl<I: Id + Default, T: Default> Chains<I, T> {
         self.0.places()
     }
 
+    /// As [`Slab::bytes`].
+    pub fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
+
     /// How many items all the lists hold.
     pub fn count(&self) -> usize {
         self.0.count()

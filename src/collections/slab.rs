@@ -121,6 +121,11 @@ impl<I: Id, T: Default> Slab<I, T> {
         self.vacancies.places
     }
 
+    /// The memory that it holds, apart from what its items own.
+    pub fn bytes(&self) -> usize {
+        self.pages.first().map_or(0, Vec::capacity) * self.pages.len() * size_of::<T>()
+    }
+
     /// The id of every place, free ones too.
     pub fn ids(&self) -> impl Iterator<Item = I> + use<I, T> {
         (0..self.places() as u32).map(I::from_raw)

@@ -116,6 +116,11 @@ impl Table {
         self.0.remove(&key);
     }
 
+    /// An eighth of its slots stay empty, and each has a byte beside it.
+    pub fn bytes(&self) -> usize {
+        self.0.capacity() / 7 * 8 * (size_of::<(Key, u32)>() + 1)
+    }
+
     pub fn count(&self) -> usize {
         self.0.len()
     }

@@ -1,6 +1,7 @@
 //! Guards: tests that a table or an interval tree can answer for many selectors at once.
 
 use crate::bytecode::{halves, wide};
+use crate::cidr::Block;
 use crate::collections::Id;
 use crate::collections::table::{EMPTY, hash_units, mix};
 use crate::message::Column;
@@ -22,6 +23,14 @@ pub enum Shape {
     Prefix,
     /// Its last `length` units, read backwards, hash to `low`.
     Suffix,
+    /// It is anything at all.
+    Present,
+    /// It is a string of over [`LONGEST_TEXT`] units, which all together hash to `low`.
+    LongText,
+    /// Some `length` of its units in a row have the hash `low` among [`window_hashes`].
+    Infix,
+    /// It is an IP address whose [`block_key`] is `low`. `length` is its family and how many bits count.
+    Block,
     /// It is a topic whose word at a position from the start hashes to `low`. `length` is the position and the separator.
     Word,
     /// Likewise, with the number of its words in the hash.
@@ -32,6 +41,11 @@ pub enum Shape {
     AnyWord,
 }
 
+/// The lengths of an [`Shape::Infix`]. Each one in use costs a pass through the string, and two cover any text to 64 units.
+pub const WINDOWS: [usize; 7] = [1, 2, 3, 5, 8, 16, 32];
+
+const WINDOW_BASE: u64 = 0x9e37_79b9_7f4a_7c15;
+
 /// Guards look at this many words from each end of a topic.
 pub const MOST_WORDS: usize = 16;
 
@@ -40,7 +54,7 @@ impl Shape {
     #[inline(always)]
     pub fn from_number(number: u32) -> Self {
         use Shape::*;
-        *[Equal, Range, Prefix, Suffix, Word, CountedWord, LateWord, AnyWord]
+        *[Equal, Range, Prefix, Suffix, Present, LongText, Infix, Block, Word, CountedWord, LateWord, AnyWord]
             .get(number as usize)
             .expect("it is a shape")
     }
@@ -58,6 +72,26 @@ pub fn text_key(text: &[u16]) -> u64 {
     hash_units(text.get(..LONGEST_TEXT).unwrap_or(text))
 }
 
+/// Gives `found` the hash of each run of `length` units, from the one before it. It ignores case as [`mix_affix`] does.
+#[inline(always)]
+pub fn window_hashes(text: &[u16], length: usize, mut found: impl FnMut(u64)) {
+    let Some((first, later)) = text.split_at_checked(length) else { return };
+    let grow = |hash: u64, unit: u16| hash.wrapping_mul(WINDOW_BASE).wrapping_add((unit | 0x20).into());
+    let weight_of_oldest = WINDOW_BASE.wrapping_pow(length as u32);
+    let mut hash = first.iter().copied().fold(0, grow);
+    found(hash);
+    for (&oldest, &unit) in text.iter().zip(later) {
+        hash = grow(hash, unit).wrapping_sub(weight_of_oldest.wrapping_mul((oldest | 0x20).into()));
+        found(hash);
+    }
+}
+
+/// The hash of the first `fixed` bits of an address.
+pub fn block_key(address: u128, fixed: u32) -> u64 {
+    let kept = address & !u128::MAX.checked_shr(fixed).unwrap_or(0);
+    mix(mix(EMPTY, (kept >> 64) as u64), kept as u64)
+}
+
 /// What ends with a guard, in a flat list of routes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd)]
 pub enum Ends {
@@ -66,6 +100,8 @@ pub enum Ends {
     Nothing,
     /// Its stage.
     Stage,
+    /// Its stage and a route that need not be taken if the next is. Filing keeps one of them.
+    Choice,
     /// Its stage and its route.
     Route,
 }
@@ -124,7 +160,7 @@ impl Guard {
         Self {
             column: Column::from_raw(column_of(input)),
             shape: Shape::from_number(shape as u32),
-            ends: *[Ends::Nothing, Ends::Stage, Ends::Route].get(ends).expect("it is an ending"),
+            ends: *[Ends::Nothing, Ends::Stage, Ends::Choice, Ends::Route].get(ends).expect("it is an ending"),
             per_value: false,
             length: (packed >> 16) as u16,
             low: wide([low0, low1]),
@@ -149,6 +185,30 @@ impl Guard {
         Self { column, shape, length: units.len() as u16, low, ..Self::default() }
     }
 
+    /// The input has a value.
+    pub fn present(column: Column) -> Self {
+        Self { column, shape: Shape::Present, ..Self::default() }
+    }
+
+    /// The input is this string, of over [`LONGEST_TEXT`] units.
+    pub fn long_text(column: Column, text: &[u16]) -> Self {
+        Self { column, shape: Shape::LongText, low: hash_units(text), ..Self::default() }
+    }
+
+    /// The input holds `window`, whose length is one of the [`WINDOWS`].
+    pub fn infix(column: Column, window: &[u16]) -> Self {
+        let mut guard = Self { column, shape: Shape::Infix, length: window.len() as u16, ..Self::default() };
+        window_hashes(window, window.len(), |hash| guard.low = hash);
+        guard
+    }
+
+    /// The input is an address in the block.
+    pub fn block(column: Column, block: &Block) -> Self {
+        let (family, fixed, address) = block.parts();
+        let length = (family << 8 | fixed) as u16;
+        Self { column, shape: Shape::Block, length, low: block_key(address, fixed), ..Self::default() }
+    }
+
     /// The input is a topic with this separator, and has a word with this hash at a position.
     pub fn word(column: Column, shape: Shape, separator: u16, position: usize, low: u64) -> Self {
         Self { column, shape, length: separator << 8 | position as u16, low, ..Self::default() }
@@ -166,7 +226,9 @@ impl Guard {
             Shape::Equal if self.low == TRUE_KEY || self.low == FALSE_KEY => 12,
             Shape::Equal => 1,
             Shape::Word | Shape::CountedWord | Shape::LateWord => 2,
-            Shape::Prefix | Shape::Suffix | Shape::AnyWord => 3,
+            Shape::Prefix | Shape::Suffix | Shape::AnyWord | Shape::LongText | Shape::Block => 3,
+            Shape::Infix => 8,
+            Shape::Present => 64,
             Shape::Range if open => 16,
             Shape::Range => 4,
         }

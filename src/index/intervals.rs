@@ -92,6 +92,10 @@ impl<V: Copy + Default> Intervals<V> {
         }
     }
 
+    pub fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
+
     pub fn count(&self) -> usize {
         self.0.count()
     }

@@ -1,7 +1,7 @@
 //! Finds the selectors that match a message without running all of them.
 //!
-//! A *guard* is a cheap test on one input: it equals a value, lies in a range, starts or ends with some text, or is a
-//! topic with some word.
+//! A *guard* is a cheap test on one input: it has a value, equals one, lies in a range or a block of addresses, starts with,
+//! ends with or holds some text, or is a topic with some word.
 //!
 //! A *stage* is a set of guards of which one holds whenever the selector is TRUE, and a *route* is a list of
 //! stages, most selective first. An AND gives one route, and an OR a route for each of its parts:
@@ -18,26 +18,32 @@
 //! passes, and the VM runs what it finds there.
 //!
 //! Guards only nominate, so a spare one, or two that share a hash, costs time and never gives a wrong answer.
-//! At worst a selector has no guard (a negation, an infix LIKE, arithmetic) and runs on every message.
+//! At worst a selector has no guard but that its input is there (arithmetic, two inputs compared), and runs on every message
+//! that has it. A set files a [negation] the other way round, under its exceptions.
 
+mod crowds;
 mod filing;
 pub mod guard;
 mod intervals;
+mod negation;
 pub mod plan;
 mod set;
+mod stages;
 mod tree;
 
 pub use filing::{Filing, write_filing};
 pub use set::Set;
 
 use crate::collections::table::{self, Key, Table};
-use crate::collections::{Chains, Id, Slab, id_type};
+use crate::collections::{Chains, Id, Marks, Slab, id_type};
 use crate::message::{Column, Columns, Loaded};
 use crate::room::{Fits, Room};
 use crate::row::Row;
 use crate::sort::Sorter;
 use crate::{bytecode, vm};
+use crowds::{CrowdId, Likeness};
 use guard::Guard;
+use negation::Usual;
 use tree::{Nominees, Tree};
 
 id_type!(
@@ -49,10 +55,32 @@ id_type!(EntryId);
 /// One distinct selector.
 #[derive(Default)]
 struct Entry {
-    /// Its bytecode, then the columns of its inputs, then how many those are.
+    /// Its bytecode, then the columns of its inputs, then how many those are, with the flags below.
     program: Box<[u32]>,
     /// The first of its members.
     members: MemberId,
+}
+
+/// It runs on every message that has its inputs.
+const BROAD: u32 = 1 << 31;
+/// It is a negation that is filed under its exceptions; one of numbers; and one that needs a value.
+const NEGATION: u32 = 1 << 30;
+const OF_NUMBERS: u32 = 1 << 29;
+const NEEDS_VALUE: u32 = 1 << 28;
+
+/// What the allocator adds to a block, on average.
+const BLOCK_OVERHEAD: usize = 8;
+
+impl Entry {
+    #[inline(always)]
+    fn has(&self, flag: u32) -> bool {
+        self.program.last().is_some_and(|last| last & flag != 0)
+    }
+
+    #[inline(always)]
+    fn is_negation(&self) -> bool {
+        self.has(NEGATION)
+    }
 }
 
 #[derive(Default)]
@@ -69,6 +97,8 @@ pub struct Index {
     members: Chains<MemberId, Member>,
     by_program: Table,
     tree: Tree,
+    program_words: usize,
+    broad_members: usize,
 }
 
 /// Memory that is kept from one search to the next. Any number of indexes can share it.
@@ -76,6 +106,8 @@ pub struct Index {
 pub struct Search {
     nominees: Nominees,
     found: Vec<MemberId>,
+    crowds: Marks<CrowdId>,
+    merged: Vec<MemberId>,
     sorter: Sorter,
 }
 
@@ -97,7 +129,7 @@ fn program_key(program: &[u32]) -> Key {
 /// The columns at the end of an entry's program.
 fn columns_in(program: &[u32]) -> impl DoubleEndedIterator<Item = Column> {
     let (&count, rest) = program.split_last().expect("an entry ends with a count");
-    rest.split_at(rest.len() - count as usize).1.iter().copied().map(Column::from_raw)
+    rest.split_at(rest.len() - (count % NEEDS_VALUE) as usize).1.iter().copied().map(Column::from_raw)
 }
 
 impl Index {
@@ -133,12 +165,19 @@ impl Index {
         program.extend_from_slice(filing.program);
         bytecode::relocate(&mut program, &column_of);
         program.extend_from_slice(held);
-        program.push(held.len() as u32);
+
         room.reserve(&mut guards, filing.guards.len())?;
         guards.extend(filing.guards.iter().map(|&words| Guard::from_words(words, &column_of)));
+        self.tree.choose(&mut guards);
+        let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
+        let flags = filing.negation.map_or(flag(plan::is_broad(&guards), BROAD), |(usual, needs_value)| {
+            NEGATION | flag(usual == Usual::Number, OF_NUMBERS) | flag(needs_value, NEEDS_VALUE)
+        });
+        program.push(held.len() as u32 | flags);
 
         self.members.make_room(room)?;
         let entry = self.entry_for(program.into(), &guards, room)?;
+        self.broad_members += usize::from(flags & BROAD != 0);
         Ok((self.members.push(&mut self.entries[entry].members, Member { entry, tag }), guards))
     }
 
@@ -152,6 +191,7 @@ impl Index {
         self.by_program.make_room(1, room)?;
         let entry = self.entries.insert(Entry { program, members: MemberId::NONE });
         self.tree.insert(entry, guards, room).inspect_err(|_| drop(self.entries.remove(entry)))?;
+        self.program_words += self.entries[entry].program.len();
         if twin.is_none() {
             self.by_program.insert(key, entry);
         }
@@ -160,10 +200,12 @@ impl Index {
 
     /// Removes a selector. It allocates nothing.
     pub fn remove(&mut self, id: MemberId, columns: &mut Columns) {
+        self.broad_members -= usize::from(self.entries[self.members[id].entry].has(BROAD));
         let Entry { program, members } = &mut self.entries[self.members[id].entry];
         let entry = self.members.remove(members, id).entry;
         columns_in(program).for_each(|column| columns.release(column));
         if *members == MemberId::NONE {
+            self.program_words -= program.len();
             let key = program_key(&self.entries.remove(entry).program);
             if self.by_program.get(key) == Some(entry) {
                 self.by_program.remove(key);
@@ -179,7 +221,18 @@ impl Index {
 
     /// The column of a selector's last input.
     pub fn last_column(&self, id: MemberId) -> Option<Column> {
-        columns_in(&self.entries[self.members[id].entry].program).next_back()
+        columns_in(self.program(id)).next_back()
+    }
+
+    fn program(&self, id: MemberId) -> &[u32] {
+        &self.entries[self.members[id].entry].program
+    }
+
+    /// The crowd that a negation belongs in.
+    fn likeness(&self, id: MemberId) -> Option<Likeness> {
+        let entry = Some(&self.entries[self.members[id].entry]).filter(|entry| entry.is_negation())?;
+        let usual = if entry.has(OF_NUMBERS) { Usual::Number } else { Usual::Text };
+        Some(Likeness { column: self.last_column(id)?, usual, needs_value: entry.has(NEEDS_VALUE) })
     }
 
     /// Makes `search` large enough for any message, so that searching needs no more memory.
@@ -189,7 +242,7 @@ impl Index {
         self.tree.prepare(self.entries.count(), &mut search.nominees, room)
     }
 
-    /// The selectors that match a message, in no order.
+    /// The selectors that match a message, in no order. Of negations that a set has filed, instead some that do not.
     pub fn search<'s>(&self, message: &Loaded, search: &'s mut Search, room: &mut dyn Room) -> Fits<&'s [MemberId]> {
         self.prepare(search, room)?;
         let nominees = self.tree.nominate(message, &mut search.nominees);
@@ -199,8 +252,8 @@ impl Index {
             std::hint::black_box(nominees.iter().fold(0, |touched, &id| touched ^ touch(&self.entries[id].program)));
         }
         for &id in nominees {
-            let Entry { program, members } = &self.entries[id];
-            if vm::matches(program, &message.row) {
+            let entry @ Entry { program, members } = &self.entries[id];
+            if vm::matches(program, &message.row) != entry.is_negation() {
                 self.members.iter(*members).for_each(|(member, _)| search.found.push(member));
             }
         }
@@ -228,12 +281,23 @@ impl Index {
 
     /// Whether one selector matches.
     pub fn matches(&self, id: MemberId, row: &Row) -> bool {
-        vm::matches(&self.entries[self.members[id].entry].program, row)
+        vm::matches(self.program(id), row)
     }
 
     /// How many selectors it has.
     pub fn count(&self) -> usize {
         self.members.count()
+    }
+
+    /// How many of them run on every message that has their inputs.
+    pub fn broad_count(&self) -> usize {
+        self.broad_members
+    }
+
+    /// The memory that it holds.
+    pub fn bytes(&self) -> usize {
+        let programs = self.program_words * size_of::<u32>() + self.entries.count() * BLOCK_OVERHEAD;
+        programs + self.entries.bytes() + self.members.bytes() + self.by_program.bytes() + self.tree.bytes()
     }
 
     /// How many parts it is made of. Removing every selector must bring this back to 0.

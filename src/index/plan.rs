@@ -1,26 +1,25 @@
 //! From a condition to its routes.
 
-use super::guard::{Ends, Guard, MOST_WORDS, Shape, text_key};
+use super::guard::{Ends, Guard, Shape, text_key};
+use super::stages::{self, MOST_STAGES, Stage};
 use crate::collections::Id;
-use crate::collections::table::{fold, mix};
-use crate::input::{Input, Segment};
-use crate::ir::{Clause, Condition, Constant, Kind, Relation, Test};
+use crate::collections::table::fold;
+use crate::input::{Input, InputId, Segment};
+use crate::ir::{Clause, Condition, Constant, Expr, Kind, Relation, Test};
 use crate::message::Column;
-use crate::pattern::Pattern;
-use crate::row::Scalar;
 use crate::sort::sort_by_key;
-use crate::topic::{TopicPattern, Word};
 
-/// The most stages in a route, and so the depth of the tree.
-const MOST_STAGES: usize = 8;
+/// An OR inside an AND gets a route for each of its parts, if no more guards than this are then repeated in each.
+const MOST_REPEATED: usize = 12;
 
-type Stage = Vec<Guard>;
+/// The most routes among which the tree chooses.
+const MOST_CHOICES: usize = 4;
 
 /// The routes of a condition as one flat list. It is empty if the condition must run on every message. A guard's
 /// column is the id of its input, until it is filed.
 pub fn plan(condition: &Condition) -> Vec<Guard> {
     let mut guards = Vec::new();
-    let guarded = Planner { inputs: &condition.inputs }.routes(&condition.root, true, &mut guards);
+    let guarded = Planner { inputs: &condition.inputs }.routes((&condition.root, true), &[], &mut guards);
     if guarded { guards } else { Vec::new() }
 }
 
@@ -34,49 +33,82 @@ pub fn stages(route: &[Guard]) -> impl Iterator<Item = &[Guard]> {
     route.split_inclusive(|guard| guard.ends >= Ends::Stage)
 }
 
+/// Whether it can be told from others by no more than which inputs a message has.
+pub fn is_broad(guards: &[Guard]) -> bool {
+    let asks_little = |stage: &[Guard]| stage.iter().any(|guard| guard.shape == Shape::Present);
+    guards.is_empty() || routes(guards).any(|route| stages(route).all(asks_little))
+}
+
 struct Planner<'a> {
     inputs: &'a [Input],
 }
 
-/// The parts of a clause that is `wanted` when any one of them is.
-fn alternatives(clause: &Clause, wanted: bool) -> Option<&[Clause]> {
+/// A clause, and the truth that it is to have.
+type Goal<'c> = (&'c Clause, bool);
+
+/// The parts of a clause that has its truth when any one of them does.
+fn alternatives((clause, wanted): Goal<'_>) -> Option<&[Clause]> {
     match (&clause.kind, wanted) {
         (Kind::Any(parts), true) | (Kind::All(parts), false) => Some(parts),
         _ => None,
     }
 }
 
+/// Appends the goals that must all be met for this one to be.
+fn conjuncts<'c>((clause, wanted): Goal<'c>, out: &mut Vec<Goal<'c>>) {
+    match (&clause.kind, wanted) {
+        (Kind::Not(inner), _) => conjuncts((inner, !wanted), out),
+        (Kind::All(parts), true) | (Kind::Any(parts), false) => {
+            parts.iter().for_each(|part| conjuncts((part, wanted), out))
+        }
+        // What one item has, the event has. Only `exists: false` can hold of an item alone, and it has no guard.
+        (Kind::Together(together), true) => conjuncts((&together.body, true), out),
+        _ => out.push((clause, wanted)),
+    }
+}
+
+fn conjuncts_of(goal: Goal<'_>) -> Vec<Goal<'_>> {
+    let mut all = Vec::new();
+    conjuncts(goal, &mut all);
+    all
+}
+
+/// An OR of which some part is an AND. One stage could hold only one test of that part, and perhaps the wrong one.
+fn is_fork(&goal: &Goal) -> bool {
+    alternatives(goal).is_some_and(|parts| parts.iter().any(|part| conjuncts_of((part, goal.1)).len() > 1))
+}
+
 impl Planner<'_> {
-    /// Appends routes of which one is passed whenever `clause` is `wanted`; false if there are none such.
-    fn routes(&self, clause: &Clause, wanted: bool, out: &mut Vec<Guard>) -> bool {
-        if let Kind::Not(inner) = &clause.kind {
-            return self.routes(inner, !wanted, out);
-        } else if let (Kind::Together(together), true) = (&clause.kind, wanted) {
-            return self.routes(&together.body, true, out);
-        }
-        if let Some(parts) = alternatives(clause, wanted) {
-            return parts.iter().all(|part| self.routes(part, wanted, out));
-        }
-        let stages = self.ordered_stages(clause, wanted);
-        // A selector is filed once for each way through its stages, which must not multiply past its own size.
-        let budget = 8 + 2 * stages.iter().map(Vec::len).sum::<usize>();
-        let mut ways = 1usize;
-        for stage in stages.iter().take(MOST_STAGES) {
-            if ways.saturating_mul(stage.len()) <= budget {
-                ways *= stage.len();
-                out.extend_from_slice(stage);
-                end(out, Ends::Stage);
+    /// Appends routes of which one is passed whenever the goal is met and the `common` stages are passed; false if there
+    /// are none such.
+    fn routes(&self, goal: Goal, common: &[Stage], out: &mut Vec<Guard>) -> bool {
+        let mut goals = conjuncts_of(goal);
+        let fork = match goals.as_slice() {
+            [only] if alternatives(*only).is_some() => goals.pop(),
+            _ => goals.iter().position(is_fork).map(|at| goals.remove(at)),
+        };
+        let mut stages = common.to_vec();
+        self.stages_of_all(&goals, &mut stages);
+        if let Some(fork) = fork {
+            if stages.iter().map(Vec::len).sum::<usize>() <= MOST_REPEATED {
+                let parts = alternatives(fork).expect("it is an OR");
+                return parts.iter().all(|part| self.routes((part, fork.1), &stages, out));
             }
+            self.stages(fork, &mut stages);
         }
-        end(out, Ends::Route);
-        !stages.is_empty()
+        write_choices(&self.ordered(stages), out)
+    }
+
+    fn ordered_stages(&self, goal: Goal) -> Vec<Stage> {
+        let mut stages = Vec::new();
+        self.stages_of_all(&conjuncts_of(goal), &mut stages);
+        self.ordered(stages)
     }
 
     /// Most selective first. Ties go by input, so that selectors of one form take one way down the tree.
-    fn ordered_stages(&self, clause: &Clause, wanted: bool) -> Vec<Stage> {
-        let mut stages = Vec::new();
-        self.stages(clause, wanted, &mut stages);
-        let mut stages = self.intersect_ranges(stages);
+    #[inline(never)]
+    fn ordered(&self, stages: Vec<Stage>) -> Vec<Stage> {
+        let mut stages = intersect_ranges(stages);
         sort_by_key(&mut stages, &|stage| stage.iter().map(Guard::weight).sum::<u64>() << 32 | self.tie_break(stage));
         stages
     }
@@ -88,53 +120,141 @@ impl Planner<'_> {
         u64::from(input.field.source.is_in_body()) << 31 | u64::from(fold(text_key(name)) >> 1)
     }
 
-    /// Appends stages that are all passed whenever `clause` is `wanted`.
-    fn stages(&self, clause: &Clause, wanted: bool, out: &mut Vec<Stage>) {
-        if let Some(parts) = alternatives(clause, wanted) {
+    fn stages_of_all(&self, goals: &[Goal], out: &mut Vec<Stage>) {
+        goals.iter().for_each(|&goal| self.stages(goal, out));
+        text_ranges(goals, out);
+    }
+
+    /// Appends stages that are all passed whenever a goal is met which is no AND.
+    fn stages(&self, goal @ (clause, wanted): Goal, out: &mut Vec<Stage>) {
+        if let Some(parts) = alternatives(goal) {
             let mut union = Stage::new();
             for part in parts {
-                let Some(best) = self.ordered_stages(part, wanted).into_iter().next() else { return };
+                let Some(best) = self.ordered_stages((part, wanted)).into_iter().next() else { return };
                 union.extend_from_slice(&best);
             }
             return out.push(union);
         }
-        match &clause.kind {
-            Kind::Not(inner) => self.stages(inner, !wanted, out),
-            Kind::All(parts) | Kind::Any(parts) => parts.iter().for_each(|part| self.stages(part, wanted, out)),
-            // A FALSE test says nothing of the value: `NOT x < 5` also holds for NaN and for strings.
-            Kind::Test(input, test) if wanted => test_stages(Column::from_raw(input.raw()), test, out),
-            Kind::Some(_, inner) if wanted => self.stages_of_one_value(inner, true, out),
-            // What one item has, the event has. Only `exists: false` can hold of an item alone, and it has no guard.
-            Kind::Together(together) if wanted => self.stages(&together.body, true, out),
+        let before = out.len();
+        let needed = match &clause.kind {
+            Kind::Test(_, Test::IsNull) if wanted => None,
+            // A FALSE test says only that there is a value: `NOT x < 5` also holds for NaN and for strings.
+            Kind::Test(input, test) => {
+                if wanted {
+                    stages::of_test(column_of(*input), test, out);
+                }
+                Some(*input)
+            }
+            Kind::Some(input, inner) if wanted => {
+                self.stages_of_one_value((inner, true), out);
+                Some(*input)
+            }
             // One item decides an ANY that is TRUE, or an EVERY that is FALSE.
             Kind::Quantified(quantifier) if quantifier.is_every != wanted => {
-                self.stages_of_one_value(&quantifier.body, wanted, out)
+                self.stages_of_one_value((&quantifier.body, wanted), out);
+                None
             }
-            _ => {}
+            Kind::Compare(_, operands) => operands.iter().find_map(needed_input),
+            _ => None,
+        };
+        if let Some(input) = needed.filter(|_| out.len() == before) {
+            out.push(vec![Guard::present(column_of(input))]);
         }
     }
 
-    fn stages_of_one_value(&self, clause: &Clause, wanted: bool, out: &mut Vec<Stage>) {
-        let mut stages = self.ordered_stages(clause, wanted);
+    fn stages_of_one_value(&self, goal: Goal, out: &mut Vec<Stage>) {
+        let mut stages = self.ordered_stages(goal);
         // Another test on this input may be met by another of its values, so these must not be intersected.
         stages.iter_mut().flatten().for_each(|guard| guard.per_value = true);
         out.append(&mut stages);
     }
+}
 
-    /// Makes one guard of `x > 1 AND x < 5`.
-    fn intersect_ranges(&self, mut stages: Vec<Stage>) -> Vec<Stage> {
-        let is_range =
-            |stage: &Stage| matches!(stage.as_slice(), [only] if only.shape == Shape::Range && !only.per_value);
-        sort_by_key(&mut stages, &|stage| first_column(stage) << 1 | u64::from(is_range(stage)));
-        stages.dedup_by(|next, kept| {
-            let joinable = is_range(next) && is_range(kept) && first_column(next) == first_column(kept);
-            if let (true, [next], [kept]) = (joinable, next.as_slice(), kept.as_mut_slice()) {
-                (kept.low, kept.high) = (kept.low.max(next.low), kept.high.min(next.high));
-            }
-            joinable
-        });
-        stages
+fn column_of(input: InputId) -> Column {
+    Column::from_raw(input.raw())
+}
+
+/// An input without which an operand is NULL.
+fn needed_input(operand: &Expr) -> Option<InputId> {
+    match operand {
+        Expr::Input(input) => Some(*input),
+        Expr::Signed { operand, .. } => needed_input(operand),
+        Expr::Chain(first, steps) => {
+            needed_input(first).or_else(|| steps.iter().find_map(|(_, step)| needed_input(step)))
+        }
+        _ => None,
     }
+}
+
+/// For `d >= 'a' AND d < 'b'`. Only the first few bounds are paired, so that the work stays linear.
+#[inline(never)]
+fn text_ranges(goals: &[Goal], out: &mut Vec<Stage>) {
+    let bounds = |relations: [Relation; 2]| {
+        let bound = move |&(clause, wanted): &Goal<'_>| match &clause.kind {
+            Kind::Test(input, Test::Compare(relation, Constant::Text(text)))
+                if wanted && relations.contains(relation) =>
+            {
+                Some((*input, text.clone()))
+            }
+            _ => None,
+        };
+        goals.iter().filter_map(bound).take(MOST_STAGES)
+    };
+    for (input, low) in bounds([Relation::Greater, Relation::GreaterOrEqual]) {
+        if let Some((_, high)) = bounds([Relation::Less, Relation::LessOrEqual]).find(|(other, _)| *other == input) {
+            stages::of_text_range(column_of(input), &low, &high, out);
+        }
+    }
+}
+
+/// Makes one guard of `x > 1 AND x < 5`.
+fn intersect_ranges(mut stages: Vec<Stage>) -> Vec<Stage> {
+    let is_range = |stage: &Stage| matches!(stage.as_slice(), [only] if only.shape == Shape::Range && !only.per_value);
+    sort_by_key(&mut stages, &|stage| first_column(stage) << 1 | u64::from(is_range(stage)));
+    stages.dedup_by(|next, kept| {
+        let joinable = is_range(next) && is_range(kept) && first_column(next) == first_column(kept);
+        if let (true, [next], [kept]) = (joinable, next.as_slice(), kept.as_mut_slice()) {
+            (kept.low, kept.high) = (kept.low.max(next.low), kept.high.min(next.high));
+        }
+        joinable
+    });
+    stages
+}
+
+/// Writes a route, and another that starts with each stage that it had to leave out. Of two long lists only one can be
+/// used, and only the tree knows which of them other selectors share.
+#[inline(never)]
+fn write_choices(stages: &[Stage], out: &mut Vec<Guard>) -> bool {
+    if stages.is_empty() {
+        return false;
+    }
+    for first in write_route(stages, 0, out).into_iter().take(MOST_CHOICES - 1) {
+        end(out, Ends::Choice);
+        write_route(stages, first, out);
+    }
+    end(out, Ends::Route);
+    true
+}
+
+/// Gives the positions of the stages that do not fit.
+fn write_route(stages: &[Stage], first: usize, out: &mut Vec<Guard>) -> Vec<usize> {
+    // A selector is filed once for each way through its stages, which must not multiply past its own size.
+    let budget = 8 + 2 * stages.iter().map(Vec::len).sum::<usize>();
+    let (mut ways, mut left_out) = (1usize, Vec::new());
+    for at in std::iter::once(first).chain((0..stages.len()).filter(|&at| at != first)).take(MOST_STAGES) {
+        let stage = stages.get(at).expect("it is a position");
+        if at == first {
+            out.extend(stages::gate(stage));
+        }
+        if ways.saturating_mul(stage.len()) <= budget {
+            ways *= stage.len();
+            out.extend_from_slice(stage);
+            end(out, Ends::Stage);
+        } else {
+            left_out.push(at);
+        }
+    }
+    left_out
 }
 
 fn first_column(stage: &Stage) -> u64 {
@@ -144,64 +264,5 @@ fn first_column(stage: &Stage) -> u64 {
 fn end(guards: &mut [Guard], ends: Ends) {
     if let Some(last) = guards.last_mut() {
         last.ends = ends;
-    }
-}
-
-fn test_stages(column: Column, test: &Test, out: &mut Vec<Stage>) {
-    let mut equal_to = |values: &mut dyn Iterator<Item = Scalar>| {
-        out.push(values.filter_map(|value| Guard::equal(column, value)).collect());
-    };
-    match test {
-        Test::Compare(Relation::Equal, constant) => equal_to(&mut std::iter::once(constant.into())),
-        Test::InTexts(texts) => equal_to(&mut texts.iter().map(|text| Scalar::Text(text))),
-        Test::SameArray(array) => equal_to(&mut std::iter::once(Scalar::Text(&array.key))),
-        Test::InNumbers(numbers) => equal_to(&mut numbers.iter().copied().map(Scalar::Number)),
-        Test::Compare(relation, Constant::Number(bound)) if relation.is_ordering() => {
-            out.push(vec![match relation {
-                Relation::Less | Relation::LessOrEqual => Guard::range(column, f64::NEG_INFINITY, bound.to_double()),
-                _ => Guard::range(column, bound.to_double(), f64::INFINITY),
-            }]);
-        }
-        Test::Like(pattern) => pattern_stages(column, pattern, out),
-        Test::Topic(pattern) => topic_stages(column, pattern, out),
-        Test::Compare(..) | Test::IsNull | Test::Cidr(_) => {}
-    }
-}
-
-/// A stage for each literal word, by its distance from an end where no run of words stands between.
-fn topic_stages(column: Column, pattern: &TopicPattern, out: &mut Vec<Stage>) {
-    let words: Vec<Word> = pattern.words().collect();
-    let is_many = |word: &Word| matches!(word, Word::Many);
-    let (first_run, last_run) = (words.iter().position(is_many), words.iter().rposition(is_many));
-    let first_stage = out.len();
-    for (at, word) in words.iter().enumerate() {
-        let Word::Literal(text) = word else { continue };
-        let (hash, from_end) = (text_key(text), words.len() - 1 - at);
-        let (shape, position, low) = match (first_run, last_run) {
-            (None, _) if out.len() == first_stage && at < MOST_WORDS => {
-                (Shape::CountedWord, at, mix(hash, words.len() as u64))
-            }
-            _ if at < first_run.unwrap_or(usize::MAX).min(MOST_WORDS) => (Shape::Word, at, hash),
-            (_, last) if last.is_none_or(|last| last < at) && from_end < MOST_WORDS => {
-                (Shape::LateWord, from_end, hash)
-            }
-            _ => (Shape::AnyWord, 0, hash),
-        };
-        if out.len() - first_stage < MOST_STAGES {
-            out.push(vec![Guard::word(column, shape, pattern.protocol.separator(), position, low)]);
-        }
-    }
-}
-
-fn pattern_stages(column: Column, pattern: &Pattern, out: &mut Vec<Stage>) {
-    let prefix = pattern.prefix();
-    if !prefix.is_empty() {
-        out.push(vec![Guard::affix(column, Shape::Prefix, &prefix)]);
-    }
-    // The end of a string is sent only if the pattern reaches that far.
-    let mut suffix = if pattern.reach().is_none() { pattern.suffix() } else { Vec::new() };
-    suffix.reverse();
-    if !suffix.is_empty() {
-        out.push(vec![Guard::affix(column, Shape::Suffix, &suffix)]);
     }
 }

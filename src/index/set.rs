@@ -1,8 +1,12 @@
 //! Selectors in the order they were added: what `SelectorSet` and `Topic` stand on.
 
+use super::crowds::{Crowd, Crowds};
 use super::{Filing, Index, MemberId, Search};
+use crate::collections::Id;
 use crate::message::{Columns, Loaded};
 use crate::room::{Fits, Room};
+use crate::vm;
+use std::collections::BinaryHeap;
 
 /// Members under ids.
 #[derive(Default)]
@@ -11,6 +15,7 @@ pub struct Set {
     pub columns: Columns,
     /// The members, each tagged with its place in the order.
     pub index: Index,
+    crowds: Crowds,
     added: u64,
 }
 
@@ -19,18 +24,34 @@ impl Set {
     pub fn add(&mut self, filing: Filing, replacing: Option<MemberId>, room: &mut dyn Room) -> Fits<MemberId> {
         self.added += 1;
         let order = replacing.map_or(self.added, |old| self.index.tag(old));
-        Ok(self.index.add(filing, order, &mut self.columns, room)?.0)
+        let (id, _) = self.index.add(filing.by_exceptions(), order, &mut self.columns, room)?;
+        if let Some(likeness) = self.index.likeness(id) {
+            self.crowds.add(likeness, (order, id), room).inspect_err(|_| self.index.remove(id, &mut self.columns))?;
+        }
+        Ok(id)
     }
 
     /// Removes a member.
     pub fn remove(&mut self, id: MemberId) {
+        if let Some(likeness) = self.index.likeness(id) {
+            self.crowds.remove(likeness, (self.index.tag(id), id));
+        }
         self.index.remove(id, &mut self.columns);
+    }
+
+    /// The memory that its members take, with what they have left free.
+    pub fn bytes(&self) -> usize {
+        self.index.bytes() + self.crowds.bytes()
     }
 
     /// Makes `search` so large that only a message with very many matches needs more memory.
     pub fn prepare(&self, search: &mut Search, room: &mut dyn Room) -> Fits {
         const MANY_MATCHES: usize = 4096;
         search.sorter.make_room(self.index.count().min(MANY_MATCHES), room)?;
+        if self.crowds.members() > 0 {
+            room.reserve(&mut search.merged, self.index.count())?;
+            self.crowds.prepare(&mut search.crowds, room)?;
+        }
         self.index.prepare(search, room)
     }
 
@@ -41,6 +62,73 @@ impl Set {
             search.sorter.make_room(count, room)?;
             search.sorter.sort(&mut search.found, |id| self.index.tag(id));
         }
+        if self.crowds.members() > 0 {
+            let Search { found, merged, crowds, .. } = search;
+            room.reserve(merged, self.index.count())?;
+            self.crowds.prepare(crowds, room)?;
+            for crowd in self.crowds.nominate(message, crowds) {
+                self.merge(crowd, message, found, merged);
+                std::mem::swap(found, merged);
+            }
+        }
+        Ok(&search.found)
+    }
+
+    /// Merges a crowd's matches into a sorted list. A member that is in the list already is an exception, and leaves it.
+    fn merge(&self, crowd: &Crowd, message: &Loaded, mut found: &[MemberId], merged: &mut Vec<MemberId>) {
+        let is_usual = crowd.is_usual(message);
+        let keep = |members: &[(u64, MemberId)], merged: &mut Vec<MemberId>| {
+            if is_usual {
+                merged.extend(members.iter().map(|&(_, id)| id));
+            } else {
+                merged.extend(members.iter().map(|&(_, id)| id).filter(|&id| self.index.matches(id, &message.row)));
+            }
+        };
+        merged.clear();
+        for run in crowd.members.runs() {
+            let mut rest = run.as_slice();
+            while let (Some((&next, later)), Some(&(last, _))) = (found.split_first(), rest.last()) {
+                let order = self.index.tag(next);
+                if order > last {
+                    break;
+                }
+                let (before, after) = rest.split_at(rest.partition_point(|&(own, _)| own < order));
+                keep(before, merged);
+                (found, rest) = (later, after);
+                match after.split_first() {
+                    Some((&(_, id), others)) if id == next => rest = others,
+                    _ => merged.push(next),
+                }
+            }
+            keep(rest, merged);
+        }
+        merged.extend_from_slice(found);
+    }
+
+    /// The earliest member that matches. None that comes after it is run.
+    pub fn first<'s>(&self, message: &Loaded, search: &'s mut Search, room: &mut dyn Room) -> Fits<&'s [MemberId]> {
+        let index = &self.index;
+        index.prepare(search, room)?;
+        let nominees = index.tree.nominate(message, &mut search.nominees);
+        let candidates = search.sorter.emptied(nominees.len(), room)?;
+        for entry in nominees.iter().map(|&id| &index.entries[id]).filter(|entry| !entry.is_negation()) {
+            // The heap gives the greatest first.
+            candidates.extend(index.members.iter(entry.members).map(|(id, member)| (!member.tag, id.index())).max());
+        }
+        let mut heap = BinaryHeap::from(std::mem::take(candidates));
+        let mut in_order = std::iter::from_fn(|| heap.pop()).map(|(rank, id)| (!rank, MemberId::from_raw(id as u32)));
+        let matches = |&(_, id): &(u64, MemberId)| vm::matches(index.program(id), &message.row);
+        let mut best = in_order.find(matches);
+        *candidates = heap.into_vec();
+
+        if self.crowds.members() > 0 {
+            self.crowds.prepare(&mut search.crowds, room)?;
+            for crowd in self.crowds.nominate(message, &mut search.crowds) {
+                let members = crowd.members.runs().iter().flatten().copied();
+                best = members.take_while(|member| best.is_none_or(|best| *member < best)).find(matches).or(best);
+            }
+        }
+        search.found.extend(best.map(|(_, id)| id));
         Ok(&search.found)
     }
 }

@@ -97,6 +97,19 @@ impl Pattern {
         from_code_points(&points)
     }
 
+    /// Likewise the texts that every match holds, other than at its ends.
+    pub fn inner_texts(&self) -> Vec<Text> {
+        let mut runs = self.0.split(|&piece| cased::as_plain(piece).is_none());
+        runs.next();
+        // Past its reach a pattern has only runs, so otherwise its last text is a suffix.
+        if self.reach().is_none() {
+            runs.next_back();
+        }
+        let text_of =
+            |run: &[u32]| from_code_points(&run.iter().copied().filter_map(cased::as_plain).collect::<Vec<_>>());
+        runs.filter(|run| !run.is_empty()).map(text_of).collect()
+    }
+
     /// How many leading units of a string decide the match, unless all of them may.
     pub fn reach(&self) -> Option<usize> {
         let mut segments = self.0.split(|&piece| piece == RUN);

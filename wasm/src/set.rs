@@ -10,6 +10,8 @@ use crate::output::give_words;
 use crate::plan::column_changes;
 use message_selector::internals::collections::Id;
 use message_selector::internals::index::{BodyNeed, Filing, MemberId, Search, Set};
+use message_selector::internals::message::Loaded;
+use message_selector::internals::room::Fits;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 /// In place of a count: the headers were not enough.
@@ -69,29 +71,43 @@ pub fn set_column_changes(set: u32) -> Answer {
     with_set(set, |set, _| column_changes(&mut set.columns))
 }
 
+/// The memory that it holds.
+#[wasm_bindgen]
+pub fn set_bytes(set: u32) -> u32 {
+    with_set(set, |set, _| set.bytes() as u32)
+}
+
+/// How many of its members run on every message that has their inputs.
+#[wasm_bindgen]
+pub fn set_broad_count(set: u32) -> u32 {
+    with_set(set, |set, _| set.index.broad_count() as u32)
+}
+
+#[inline(always)]
+fn find(set: &Set, values: &Loaded, search: &mut Search, only_earliest: bool) -> Fits<u32> {
+    let found =
+        if only_earliest { set.first(values, search, &mut Upkeep) } else { set.search(values, search, &mut Upkeep) };
+    found.map(give_words)
+}
+
 /// Outputs the members that match the message in `count` cells from `first`, and gives how many.
 #[wasm_bindgen]
-pub fn set_search(set: u32, first: u32, count: u32) -> u32 {
+pub fn set_search(set: u32, first: u32, count: u32, only_earliest: bool) -> u32 {
     with_set(set, |set, search| {
-        with_listed(
-            set,
-            |set| &set.columns,
-            (first, count),
-            |set, values| set.search(values, search, &mut Upkeep).map(give_words),
-        )
+        with_listed(set, |set| &set.columns, (first, count), |set, values| find(set, values, search, only_earliest))
     })
 }
 
 /// As [`set_search`] for a message's headers alone, if those are enough.
 #[wasm_bindgen]
-pub fn set_search_headers(set: u32, first: u32, count: u32) -> u32 {
+pub fn set_search_headers(set: u32, first: u32, count: u32, only_earliest: bool) -> u32 {
     with_set(set, |set, search| {
         with_listed(
             set,
             |set| &set.columns,
             (first, count),
             |set, headers| match set.index.body_need(headers, &set.columns, search, &mut Upkeep)? {
-                BodyNeed::No => set.search(headers, search, &mut Upkeep).map(give_words),
+                BodyNeed::No => find(set, headers, search, only_earliest),
                 BodyNeed::Yes => Ok(NEEDS_BODY),
                 BodyNeed::Always => Ok(ALWAYS_NEEDS_BODY),
             },

@@ -1,5 +1,7 @@
 // Random selectors and headers over one small domain, so that they often meet.
 
+import { Selector } from 'message-selector';
+
 const STRINGS = ['', 'a', 'ab', 'abc', 'abd', 'b', 'ba', 'A', '1', 'é', '😀', '😀a', 'a%', 'a_c', 'a'.repeat(70)];
 const NUMBERS = ['0', '-0.0', '1', '1.0', '-1', '2', '2.5', '3', '10', '1e300', '9007199254740992', '9007199254740993'];
 const PATTERNS = ['a%', 'ab%', 'abc%', 'b%', '%', '%a', '%c', '%b%', 'a_', 'a_c', '_b%', 'a%c', 'ab', '', '😀%', 'é%'];
@@ -99,5 +101,67 @@ export function manyNames({ below, pick }) {
     selector: () =>
       pick([clause, clause, () => `${clause()} OR ${clause()}`, () => `${clause()} AND ${name()} IS NULL`])(),
     headers: () => Object.fromEntries(Array.from({ length: 60 }, () => [name(), pick([1, 2, 'ab'])])),
+  };
+}
+
+/** Negations, infixes, blocks, presence, long lists and long strings, in every syntax. */
+export function hardShapes({ below, chance, pick }) {
+  const some = (most, make) => Array.from({ length: 1 + below(most) }, make);
+  const name = () => pick(['a', 'a', 'b', 'c']);
+  const letters = (most) => some(most, () => pick(['x', 'y', 'X', '😀'])).join('');
+  const LONG = 'p'.repeat(300);
+  const word = () => (chance(0.1) ? LONG + letters(2) : letters(chance(0.9) ? 3 : 40));
+  const address = () => (chance(0.7) ? `10.${below(3)}.${below(3)}.${below(4)}` : `a:${below(3)}::${below(4)}`);
+  const block = () => ((base) => `${base}/${base.includes(':') ? pick([0, 16, 32, 127]) : below(32)}`)(address());
+  const numbers = (most) => some(most, () => below(30));
+  const scalar = () =>
+    pick([word, word, () => letters(60), address, () => below(30), () => pick([true, null, Number.NaN, ''])])();
+
+  const test = () =>
+    pick([
+      () => `${name()} <> '${word()}'`,
+      () => `${name()} <> ${below(30)}`,
+      () => `${name()} = '${word()}'`,
+      () => `${name()} NOT IN (${some(3, () => `'${word()}'`)})`,
+      () => `${name()} ${pick(['', 'NOT '])}IN (${numbers(25)})`,
+      () =>
+        `${name()} ${pick(['', '', 'NOT '])}LIKE '${pick(['%', '%', '', '_'])}${word()}${pick(['%', '%', '_', '', `%${word()}%`])}'`,
+      () => `${name()} IS ${pick(['', 'NOT '])}NULL`,
+      () => `${name()} * 2 > ${pick([below(60), name()])}`,
+      () => ((own) => `${own} >= '${word()}' AND ${own} < '${word()}'`)(name()),
+    ])();
+  const condition = (depth) => {
+    if (depth === 0 || chance(0.45)) return test();
+    return `${chance(0.15) ? 'NOT ' : ''}(${some(3, () => condition(depth - 1)).join(pick([' AND ', ' OR ']))})`;
+  };
+  const operator = () =>
+    pick([
+      () => ({ 'anything-but': pick([word(), below(30), numbers(3), { prefix: word() }]) }),
+      () => ({ exists: chance(0.7) }),
+      () => ({ cidr: block() }),
+      () => ({ wildcard: `*${letters(3)}*` }),
+      word,
+    ])();
+  const policy = () => Object.fromEntries(some(2, () => [name(), some(2, operator)]));
+  return {
+    selector: () =>
+      pick([
+        () => condition(3),
+        () => condition(1),
+        () => Selector.where(condition(2).replaceAll('LIKE', pick(['LIKE', 'ILIKE']))),
+        () =>
+          Selector.where(
+            `${pick(['ANY', 'EVERY', 'NOT EVERY'])} a IN c SATISFIES ${test().replace(/\bc\b/g, 'b')} END`,
+          ),
+        () => Selector.fromSnsPolicy(policy()),
+        () => Selector.fromEventPattern(policy()),
+        () =>
+          Selector.fromPubSubFilter(
+            pick([`attributes.a != "${word()}"`, `NOT hasPrefix(attributes.b, "${word()}")`, 'attributes:c']),
+          ),
+        () => Selector.fromAmqpBinding({ [name()]: null }),
+      ])(),
+    headers: () =>
+      Object.fromEntries(some(4, () => [name(), chance(0.15) ? some(3, scalar).slice(below(2)) : scalar()])),
   };
 }

@@ -14,6 +14,7 @@ use crate::collections::table::{Key, Table, fold};
 use crate::collections::{Chains, Id, Slab, id_type};
 use crate::message::Column;
 use crate::room::{Fits, Room};
+use std::ops::Range;
 
 id_type!(BucketId);
 id_type!(BranchId);
@@ -40,7 +41,8 @@ struct Bucket {
     postings: PostingId,
     branches: BranchId,
     branch_count: u32,
-    /// How many of its postings have a further stage.
+    /// How many postings it has, and how many of them have a further stage.
+    load: u32,
     movable: u32,
 }
 
@@ -50,6 +52,8 @@ struct Branch {
     column: Column,
     /// The root of its interval tree.
     ranges: NodeId,
+    /// The bucket of [`Shape::Present`], which needs no look-up.
+    present: BucketId,
     /// Each [`Guard::kind`] of its other buckets, in order, with how many are of it.
     kinds: Vec<(u32, u32)>,
 }
@@ -85,6 +89,8 @@ pub(super) struct Tree {
     intervals: Intervals<BucketId>,
     /// Only its places are used, under the ids of the index's entries.
     filed: Slab<EntryId, Filed>,
+    /// How many guards those hold.
+    guards: usize,
 }
 
 fn branch_key(bucket: BucketId, column: Column) -> Key {
@@ -106,12 +112,62 @@ impl Tree {
             self.filed.add_place(room)?;
         }
         room.take(size_of_val(guards))?;
-        self.filed[selector].guards = guards.into();
+        self.keep_guards(selector, guards);
         self.post_routes(selector, guards, room).inspect_err(|_| self.remove(selector))?;
         if guards.iter().all(|guard| guard.ends != Ends::Stage) {
-            self.filed[selector].guards = Box::default();
+            self.keep_guards(selector, &[]);
         }
         Ok(())
+    }
+
+    fn keep_guards(&mut self, selector: EntryId, guards: &[Guard]) {
+        self.guards = self.guards + guards.len() - self.filed[selector].guards.len();
+        self.filed[selector].guards = guards.into();
+    }
+
+    /// Of each choice of routes, keeps the one along which the fewest selectors wait.
+    pub fn choose(&self, guards: &mut Vec<Guard>) {
+        let (mut read, mut written) = (0, 0);
+        while read < guards.len() {
+            let (choices, best) = self.lightest(guards.split_at(read).1);
+            guards.copy_within(read + best.start..read + best.end, written);
+            (read, written) = (read + choices, written + best.len());
+            guards.get_mut(written - 1).expect("a route has a guard").ends = Ends::Route;
+        }
+        guards.truncate(written);
+    }
+
+    /// How many guards the first choice of routes has, and where the best of them is.
+    fn lightest(&self, guards: &[Guard]) -> (usize, Range<usize>) {
+        let choices = routes(guards).next().expect("there are guards");
+        let (mut least, mut best, mut start) = (u64::MAX, 0..choices.len(), 0);
+        for route in
+            choices.split_inclusive(|guard| guard.ends == Ends::Choice).filter(|route| route.len() < choices.len())
+        {
+            let load = self.load_along(route, <[Guard]>::first) + self.load_along(route, <[Guard]>::last);
+            if load < least {
+                (least, best) = (load, start..start + route.len());
+            }
+            start += route.len();
+        }
+        (choices.len(), best)
+    }
+
+    /// How many postings lie on the way down by one guard of each stage.
+    fn load_along(&self, route: &[Guard], pick: fn(&[Guard]) -> Option<&Guard>) -> u64 {
+        let step = |bucket: &mut BucketId, guard: &Guard| {
+            *bucket = self.bucket_under(self.table.get(branch_key(*bucket, guard.column))?, guard)?;
+            Some(u64::from(self.buckets[*bucket].load))
+        };
+        stages(route).filter_map(pick).scan(ROOT, step).sum()
+    }
+
+    fn bucket_under(&self, branch: BranchId, guard: &Guard) -> Option<BucketId> {
+        match guard.shape {
+            Shape::Range => self.intervals.get(self.branches[branch].ranges, (guard.low, guard.high)),
+            Shape::Present => self.branches[branch].present.some(),
+            _ => self.table.get(bucket_key(branch, guard)),
+        }
     }
 
     fn post_routes(&mut self, selector: EntryId, guards: &[Guard], room: &mut dyn Room) -> Fits {
@@ -128,7 +184,7 @@ impl Tree {
     }
 
     pub fn remove(&mut self, selector: EntryId) {
-        self.filed[selector].guards = Box::default();
+        self.keep_guards(selector, &[]);
         while let Some(link) = self.filed[selector].links.some() {
             let bucket = self.unpost(self.links[link]).bucket;
             self.prune(bucket);
@@ -142,6 +198,17 @@ impl Tree {
             + self.links.count()
             + self.table.count()
             + self.intervals.count()
+    }
+
+    pub fn bytes(&self) -> usize {
+        let slabs = [
+            self.buckets.bytes(),
+            self.branches.bytes(),
+            self.postings.bytes(),
+            self.links.bytes(),
+            self.filed.bytes(),
+        ];
+        slabs.iter().sum::<usize>() + self.intervals.bytes() + self.table.bytes() + self.guards * size_of::<Guard>()
     }
 
     /// For one more branch, bucket and posting.
@@ -176,6 +243,7 @@ impl Tree {
         let link = self.links.push(&mut self.filed[selector].links, PostingId::NONE);
         self.links[link] =
             self.postings.push(&mut self.buckets[bucket].postings, Posting { selector, bucket, next_stage, link });
+        self.buckets[bucket].load += 1;
         self.buckets[bucket].movable += u32::from(next_stage != NO_STAGE);
         if self.buckets[bucket].movable > CROWDED {
             self.split(bucket, room);
@@ -200,6 +268,7 @@ impl Tree {
     fn unpost(&mut self, id: PostingId) -> Posting {
         let bucket = &mut self.buckets[self.postings[id].bucket];
         let posting = self.postings.remove(&mut bucket.postings, id);
+        bucket.load -= 1;
         bucket.movable -= u32::from(posting.next_stage != NO_STAGE);
         self.links.remove(&mut self.filed[posting.selector].links, posting.link);
         posting
@@ -215,14 +284,12 @@ impl Tree {
             id
         });
         let (ranges, range) = (self.branches[branch].ranges, (guard.low, guard.high));
-        let existing = match guard.shape {
-            Shape::Range => self.intervals.get(ranges, range),
-            _ => self.table.get(bucket_key(branch, &guard)),
-        };
-        existing.unwrap_or_else(|| {
+        self.bucket_under(branch, &guard).unwrap_or_else(|| {
             let child = self.buckets.insert(Bucket { guard, branch, ..Bucket::default() });
             if guard.shape == Shape::Range {
                 self.branches[branch].ranges = self.intervals.insert(ranges, range, child);
+            } else if guard.shape == Shape::Present {
+                self.branches[branch].present = child;
             } else {
                 self.table.insert(bucket_key(branch, &guard), child);
                 self.branches[branch].count_kind(guard.kind(), 1);
@@ -241,11 +308,13 @@ impl Tree {
             let branch = &mut self.branches[id];
             if guard.shape == Shape::Range {
                 branch.ranges = self.intervals.remove(branch.ranges, (guard.low, guard.high));
+            } else if guard.shape == Shape::Present {
+                branch.present = BucketId::NONE;
             } else {
                 self.table.remove(bucket_key(id, &guard));
                 branch.count_kind(guard.kind(), -1);
             }
-            if branch.ranges != NodeId::NONE || !branch.kinds.is_empty() {
+            if branch.ranges != NodeId::NONE || branch.present != BucketId::NONE || !branch.kinds.is_empty() {
                 return;
             }
             bucket = branch.bucket;

@@ -1,15 +1,16 @@
 //! Walks the buckets whose guards a message passes.
 
 use super::words::Words;
-use super::{BranchId, BucketId, PostingId, ROOT, Tree, branch_key};
-use crate::collections::table::{EMPTY, Key, fold};
+use super::{Branch, BranchId, BucketId, PostingId, ROOT, Tree, branch_key};
+use crate::cidr;
+use crate::collections::table::{EMPTY, Key, fold, hash_units};
 use crate::collections::{Id, Marks};
 use crate::index::EntryId;
-use crate::index::guard::{Shape, equality_key, mix_affix};
+use crate::index::guard::{LONGEST_TEXT, Shape, block_key, equality_key, mix_affix, window_hashes};
 use crate::message::{Column, Loaded};
 use crate::number::ordered_bits;
 use crate::room::{Fits, Room};
-use crate::row::Scalar;
+use crate::row::{Scalar, tag};
 
 /// How many lists of postings are walked side by side.
 const ABREAST: usize = 16;
@@ -20,6 +21,26 @@ pub struct Nominees {
     buckets: Marks<BucketId>,
     selectors: Marks<EntryId>,
     words: Words,
+}
+
+/// Gives `look_up` each key of this shape and length that the text passes. `address` keeps what the text is as one.
+#[inline(never)]
+fn rare_keys(
+    text: &[u16],
+    shape: Shape,
+    length: usize,
+    address: &mut Option<Option<(u32, u128)>>,
+    look_up: &mut dyn FnMut(u64),
+) {
+    match shape {
+        Shape::Infix => window_hashes(text, length, look_up),
+        Shape::LongText if text.len() > LONGEST_TEXT => look_up(hash_units(text)),
+        Shape::Block => match *address.get_or_insert_with(|| cidr::address(text)) {
+            Some((family, bits)) if family as usize == length >> 8 => look_up(block_key(bits, length as u32 & 0xff)),
+            _ => {}
+        },
+        _ => {}
+    }
 }
 
 impl Tree {
@@ -83,7 +104,12 @@ impl Tree {
     /// Adds the buckets of one branch that the message passes.
     #[inline(never)]
     fn follow(&self, id: BranchId, Loaded { row, .. }: &Loaded, words: &mut Words, found: &mut Marks<BucketId>) {
-        for &value in row.values(self.branches[id].column.raw()) {
+        let Branch { column, present, .. } = self.branches[id];
+        // An empty list has no values, and is there all the same.
+        if present != BucketId::NONE && row.cell(column.raw()).tag != tag::ABSENT {
+            found.add(present);
+        }
+        for &value in row.values(column.raw()) {
             self.probe(id, row.decode(value), words, found);
         }
     }
@@ -97,6 +123,7 @@ impl Tree {
         let text = if let Scalar::Text(text) = value { text } else { &[] };
         // Lengths come in order, so each hash goes on from the one before.
         let (mut hashed_shape, mut hashed, mut hash) = (Shape::Equal as u32, 0, EMPTY);
+        let mut address = None;
         for &(kind, _) in &branch.kinds {
             let (shape, length) = (kind >> 16, kind as u16 as usize);
             let mut look_up = |key| {
@@ -106,6 +133,9 @@ impl Tree {
             };
             if shape >= Shape::Word as u32 {
                 words.keys(text, Shape::from_number(shape), length as u16, &mut look_up);
+                continue;
+            } else if shape > Shape::Present as u32 {
+                rare_keys(text, Shape::from_number(shape), length, &mut address, &mut look_up);
                 continue;
             } else if shape != hashed_shape {
                 (hashed_shape, hashed, hash) = (shape, 0, EMPTY);
