@@ -113,6 +113,14 @@ export function findPlaces(definition: Definition): Record<'names' | 'paths' | '
   return { names, paths, ofInputs };
 }
 
+/** The strings of which a header must be one for the selector to match, if it says so plainly. */
+export function findRequiredTexts(definition: Definition, header: string): string[] | undefined {
+  const texts: WireText[] | undefined = workshop.call((glue) =>
+    glue.required_texts(wireDefinition(definition), header),
+  );
+  return texts?.map(revive);
+}
+
 export function findReasons(definition: Definition, source: Source): Finding[] {
   const wired = wireDefinition(definition);
   const places = new Places(workshop.call((glue) => glue.plan_explaining(wired)));

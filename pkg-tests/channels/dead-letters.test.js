@@ -105,3 +105,20 @@ test('a queue full of dead letters can redrive them', () => {
   assert.equal(queue.redrive(), 3);
   assertCounts(queue, { waiting: 3 });
 });
+
+test('among many letters, a limit and a choice by id give what testing each gives', () => {
+  const { queue } = manualQueue();
+  // Those with a priority die first, so the letters are not in the order of their ids.
+  for (let n = 1; n <= 200; n++)
+    queue.send(n, { priority: n % 2, headers: n === 50 ? { JMSMessageID: 'ID:7' } : { n } });
+  for (let delivery = queue.tryReceive(); delivery; delivery = queue.tryReceive()) delivery.deadLetter();
+  const picked = (...args) => bodies(queue.deadLetters(...args));
+  assert.deepEqual(picked(undefined, { limit: 3 }), [1, 3, 5]);
+  assert.deepEqual(picked('n > 100', { limit: 0 }), []);
+  assert.deepEqual(picked("JMSMessageID IN ('ID:2', 'ID:7', 'ID:50', 'ID:999')"), [7, 2, 50]);
+  assert.deepEqual(picked("JMSMessageID = 'ID:2' OR n = 3"), [3, 2]);
+  assert.deepEqual(picked("NOT JMSMessageID = 'ID:1' AND n < 4"), [3, 2]);
+  assert.equal(queue.redrive("JMSMessageID = 'ID:7' AND n IS NULL"), 1);
+  assert.deepEqual(picked("JMSMessageID = 'ID:7'"), [7]);
+  assert.throws(() => picked('', { limit: -1 }), RangeError);
+});

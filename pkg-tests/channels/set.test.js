@@ -131,3 +131,20 @@ test('a huge header and huge selectors are indexed like any other', () => {
   assert.deepEqual(set.match({ a: 'v19999' }), ['in', 'or']);
   assert.deepEqual(set.match({ a: `v1${'x'.repeat(10_000_000)}` }), ['like']);
 });
+
+test('stats counts the selectors that the index cannot narrow, and memory that follows the set', () => {
+  const narrow = ["a <> 'x'", 'a NOT IN (1, 2)', "a LIKE '%x%'", 'a = 1 AND b * 2 > c', "a >= 'k1' AND a < 'k2'"];
+  const broad = ['', 'a * 2 > b', 'a IS NULL', "a = 1 OR b <> 'x'", 'a * 2 > b'];
+  const set = new SelectorSet([...narrow, ...broad].entries());
+  assert.deepEqual([set.stats().size, set.stats().unindexed], [10, 5]);
+  set.set(9, 'a = 2').delete(5);
+  assert.equal(set.stats().unindexed, 3);
+
+  const { bytes } = set.stats();
+  set.set('long', `a = '${'x'.repeat(100_000)}'`);
+  assert.ok(set.stats().bytes > bytes + 300_000);
+  set.delete('long');
+  assert.ok(set.stats().bytes < bytes + 2000);
+  set.clear();
+  assert.deepEqual(set.stats(), { size: 0, bytes: 0, unindexed: 0 });
+});

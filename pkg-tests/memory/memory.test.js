@@ -38,3 +38,14 @@ test('the memory for a large event is used again, and one that is too large is r
     console.log(...results);`;
   assert.equal(await outputOf(source, '', [capAt(32)]), 'true memory');
 });
+
+test('hundreds of polled selectors that each take the whole backlog hold no more than a few do', async () => {
+  const source = `
+    const queue = new Queue();
+    const send = (count) => { for (let n = 0; n < count; n++) queue.send(0, { headers: { due: 0 } }); };
+    const poll = (from) => { for (let now = from; now < from + 600; now += 0.5) queue.tryReceive('due <= ' + Math.floor(now)).ack(); };
+    const before = process.memoryUsage().external;
+    for (const step of [() => send(3000), () => poll(0), () => send(20_000)]) step();
+    console.log(process.memoryUsage().external - before < 60e6);`;
+  assert.equal(await outputOf(source, ''), 'true');
+});

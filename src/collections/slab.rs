@@ -24,13 +24,25 @@ struct Vacancies {
     words: Vec<u32>,
     /// The words that have a bit set. There is always room for all of them.
     open_words: Vec<u32>,
+    /// How many are free in each page.
+    by_page: Vec<u16>,
 }
 
 impl Vacancies {
     fn make_room_for_place(&mut self, room: &mut dyn Room) -> Fits {
         let words = (self.places + 1).div_ceil(32);
         room.reserve(&mut self.open_words, words)?;
+        room.lengthen(&mut self.by_page, self.places / PAGE + 1)?;
         room.lengthen(&mut self.words, words)
+    }
+
+    #[inline(always)]
+    fn in_page_of(&mut self, place: u32) -> &mut u16 {
+        self.by_page.get_mut(place as usize / PAGE).expect("every page has a count")
+    }
+
+    fn is_free(&self, place: usize) -> bool {
+        self.words.get(place / 32).is_some_and(|word| word >> (place % 32) & 1 != 0)
     }
 
     #[inline]
@@ -41,6 +53,7 @@ impl Vacancies {
             self.open_words.push(place / 32);
         }
         *word |= 1 << (place % 32);
+        *self.in_page_of(place) += 1;
         self.count += 1;
     }
 
@@ -53,6 +66,7 @@ impl Vacancies {
         if *word == 0 {
             self.open_words.pop();
         }
+        *self.in_page_of(place) -= 1;
         self.count -= 1;
         place
     }
@@ -61,7 +75,8 @@ impl Vacancies {
 impl<I: Id, T: Default> Slab<I, T> {
     /// An empty slab.
     pub const fn new() -> Self {
-        let vacancies = Vacancies { places: 0, count: 0, words: Vec::new(), open_words: Vec::new() };
+        let vacancies =
+            Vacancies { places: 0, count: 0, words: Vec::new(), open_words: Vec::new(), by_page: Vec::new() };
         Self { pages: Vec::new(), vacancies, ids: PhantomData }
     }
 
@@ -124,6 +139,14 @@ impl<I: Id, T: Default> Slab<I, T> {
     /// The memory that it holds, apart from what its items own.
     pub fn bytes(&self) -> usize {
         self.pages.first().map_or(0, Vec::capacity) * self.pages.len() * size_of::<T>()
+    }
+
+    /// The ids of the live items, in order. Pages that have none cost next to nothing.
+    pub fn live_ids(&self) -> impl Iterator<Item = I> {
+        let pages = self.pages.iter().zip(&self.vacancies.by_page).enumerate();
+        let used = pages.filter(|(_, (page, free))| page.len() > usize::from(**free));
+        let places = used.flat_map(|(at, (page, _))| at * PAGE..at * PAGE + page.len());
+        places.filter(|&place| !self.vacancies.is_free(place)).map(|place| I::from_raw(place as u32))
     }
 
     /// The id of every place, free ones too.

@@ -4,10 +4,11 @@ use super::guard::{Ends, Guard, Shape, text_key};
 use super::stages::{self, MOST_STAGES, Stage};
 use crate::collections::Id;
 use crate::collections::table::fold;
-use crate::input::{Input, InputId, Segment};
+use crate::input::{Field, Input, InputId, Segment};
 use crate::ir::{Clause, Condition, Constant, Expr, Kind, Relation, Test};
 use crate::message::Column;
 use crate::sort::sort_by_key;
+use crate::text::Text;
 
 /// An OR inside an AND gets a route for each of its parts, if no more guards than this are then repeated in each.
 const MOST_REPEATED: usize = 12;
@@ -37,6 +38,29 @@ pub fn stages(route: &[Guard]) -> impl Iterator<Item = &[Guard]> {
 pub fn is_broad(guards: &[Guard]) -> bool {
     let asks_little = |stage: &[Guard]| stage.iter().any(|guard| guard.shape == Shape::Present);
     guards.is_empty() || routes(guards).any(|route| stages(route).all(asks_little))
+}
+
+/// The strings of which a header must be one for a condition to be TRUE, if it says so plainly.
+pub fn required_texts(condition: &Condition, header: &[u16]) -> Option<Vec<Text>> {
+    fn within(goal: Goal, is_header: &dyn Fn(InputId) -> bool) -> Option<Vec<Text>> {
+        conjuncts_of(goal).into_iter().find_map(|goal @ (clause, wanted)| match &clause.kind {
+            Kind::Test(input, test) if wanted && is_header(*input) => match test {
+                Test::Compare(Relation::Equal, Constant::Text(text)) => Some(vec![text.clone()]),
+                Test::InTexts(texts) => Some(texts.clone()),
+                _ => None,
+            },
+            _ => alternatives(goal)?.iter().try_fold(Vec::new(), |mut all, part| {
+                all.append(&mut within((part, wanted), is_header)?);
+                Some(all)
+            }),
+        })
+    }
+    let wanted = Field::header(header.to_vec());
+    let is_header = |input: InputId| {
+        let Input { field, casts } = input.of(&condition.inputs);
+        *field == wanted && casts.is_empty()
+    };
+    within((&condition.root, true), &is_header)
 }
 
 struct Planner<'a> {

@@ -12,6 +12,7 @@ use message_selector::Limits;
 use message_selector::internals::definition::{Aids, Parsed, Unversioned, Version};
 use message_selector::internals::diagnostic::{Diagnostic, Span};
 use message_selector::internals::explain::{self, Survey};
+use message_selector::internals::index::plan;
 use message_selector::internals::input::{Input, Source};
 use message_selector::internals::message::Loader;
 use message_selector::internals::number::Number;
@@ -93,6 +94,13 @@ pub fn places(definition: JsValue) -> Answer {
         .map(|list| to_js(&list.into_iter().map(Utf16).collect::<Vec<_>>()))
         .collect::<js_sys::Array>()
         .into())
+}
+
+/// The strings of which a header must be one for a selector to match, or undefined.
+#[wasm_bindgen]
+pub fn required_texts(definition: JsValue, header: &str) -> Answer {
+    let texts = plan::required_texts(&parse_again(definition, false)?.condition, &utf16(header));
+    Ok(texts.map_or(JsValue::UNDEFINED, |texts| to_js(&texts.into_iter().map(Utf16).collect::<Vec<_>>())))
 }
 
 /// Throws if the text is not a schema.

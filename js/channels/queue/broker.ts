@@ -67,6 +67,7 @@ export class Broker<T> {
       if (this.lastSequence === message.sequence) this.lastSequence--;
       throw asChannelError(error);
     }
+    this.views.sent();
     return message.id;
   }
 
@@ -75,7 +76,7 @@ export class Broker<T> {
     const attempts = this.store.state.attempts(message.ticket);
     const letter = { id, body, headers, timestamp, priority, expiresAt, sequence, cause, reason, attempts };
     this.store.end(message, DEAD_LETTERED);
-    this.letters.kept.add(letter);
+    this.letters.add(letter);
     this.later.add(() => this.letters.offer(letter));
   }
 

@@ -72,7 +72,7 @@ export class Queue<T = unknown> implements AsyncDisposable {
       broker.stop();
       throw asChannelError(error);
     }
-    for (const letter of letters) broker.letters.kept.add(letter);
+    for (const letter of letters) broker.letters.add(letter);
     broker.react();
     // Not at once: the callback may well use the queue, which the caller does not have yet.
     Promise.resolve().then(() => {
@@ -89,7 +89,7 @@ export class Queue<T = unknown> implements AsyncDisposable {
   #send(body: T, sending: Sending): string {
     const broker = this.#open();
     const { maxMessages } = broker.settings;
-    const letters = broker.letters.kept.size;
+    const letters = broker.letters.size;
     if (broker.store.size + letters >= maxMessages) {
       const among = letters > 0 ? `, ${letters} of them dead letters` : '';
       throw new ChannelError('full', `the queue is full: maxMessages is ${maxMessages}${among}`);
@@ -194,9 +194,11 @@ export class Queue<T = unknown> implements AsyncDisposable {
   }
 
   /** The dead letters that it keeps, oldest first. */
-  deadLetters(selector?: SelectorLike): DeadLetter<T>[] {
+  deadLetters(selector?: SelectorLike, options?: { limit?: number | undefined }): DeadLetter<T>[] {
+    // As a callback of `map`, it is passed an index.
+    const limit = readLimit('deadLetters', typeof options === 'number' ? undefined : options);
     this.#broker.advance();
-    return this.#broker.letters.matching(maybeSelector(selector)).map(publicLetter);
+    return this.#broker.letters.matching(maybeSelector(selector), limit).map(publicLetter);
   }
 
   /** Sends kept dead letters again, as new messages; returns how many. */
@@ -215,9 +217,9 @@ export class Queue<T = unknown> implements AsyncDisposable {
     let count = 0;
     try {
       for (const letter of broker.letters.matching(maybeSelector(selector))) {
-        if (!broker.letters.kept.has(letter)) continue;
+        if (!broker.letters.has(letter)) continue;
         if (resend) broker.add(letter.body, { headers: privateHeaders(letter.headers), priority: letter.priority });
-        broker.letters.kept.delete(letter);
+        broker.letters.delete(letter);
         count++;
       }
     } finally {
@@ -265,7 +267,7 @@ export class Queue<T = unknown> implements AsyncDisposable {
   snapshot(): unknown {
     const reading = this.#read();
     const { lastSequence, letters } = this.#broker;
-    return encode({ lastSequence, counts: reading.counts(), messages: reading.saved(), letters: [...letters.kept] });
+    return encode({ lastSequence, counts: reading.counts(), messages: reading.saved(), letters: letters.matching() });
   }
 
   /**

@@ -1,7 +1,8 @@
 // Shares one view among all who use the same selector, and keeps a while those that nobody is using.
 //
 // A view costs a walk of the backlog to open and a little at every send to keep. So a selector that is polled
-// again and again keeps its view, and one that is used once soon loses it.
+// again and again keeps its view, and one that is used once soon loses it. A view also lists every message that it selects,
+// so those that nobody is using may list only so many between them.
 import type { Recipe } from '../../engine/crossing.js';
 import { OutOfMemory } from '../../errors/error.js';
 import { identityOf } from '../../selector/definition.js';
@@ -13,6 +14,14 @@ const MOST_STANDING = 1024;
 /** How many dropped selectors are remembered, by hash, so that polling many in turn counts as "again". */
 const MOST_REMEMBERED = 4096;
 
+/** How many messages the unused views may list: a few for each that is held, and some more. */
+const LISTED_PER_MESSAGE = 16;
+const LISTED_BEYOND = 2 ** 16;
+/** They are counted each time that they may have grown by this much. */
+const GROWTH_BETWEEN_COUNTS = 2 ** 18;
+
+type Host = Pick<Store<unknown>, 'openView' | 'closeView' | 'state' | 'size'>;
+
 export interface View {
   readonly id: number;
   readonly identity: string;
@@ -21,7 +30,7 @@ export interface View {
 }
 
 export class Views {
-  readonly #store: Pick<Store<unknown>, 'openView' | 'closeView' | 'state'>;
+  readonly #store: Host;
   readonly #open = new Map<string, View>();
   // Views with no user, least recently used first.
   readonly #usedOnce = new Set<View>();
@@ -30,8 +39,9 @@ export class Views {
   #latest: View | undefined;
   /** A direct-mapped table: a collision only makes a view stay or go a little sooner. */
   #remembered: Int32Array | undefined;
+  #growth = 0;
 
-  constructor(store: Pick<Store<unknown>, 'openView' | 'closeView' | 'state'>) {
+  constructor(store: Host) {
     this.#store = store;
   }
 
@@ -46,6 +56,7 @@ export class Views {
     } else {
       view = { id: this.#openView(recipe), identity, users: 0, standing: this.#wasDropped(identity) };
       this.#open.set(identity, view);
+      this.#grow(this.#store.state.viewDepth(view.id));
     }
     view.users++;
     return view;
@@ -66,6 +77,26 @@ export class Views {
 
   release(view: View): void {
     if (--view.users === 0) this.#replaceLatest(view);
+  }
+
+  /** After each send, which any view may have listed. */
+  sent(): void {
+    this.#grow(this.#standing.size);
+  }
+
+  /** Closes the least recently used of those that list more than their share, until the rest fit. */
+  #grow(most: number): void {
+    this.#growth += most;
+    if (this.#growth < GROWTH_BETWEEN_COUNTS) return;
+    this.#growth = 0;
+    const depths = Array.from(this.#standing, (view) => [view, this.#store.state.viewDepth(view.id)] as const);
+    const budget = LISTED_PER_MESSAGE * this.#store.size + LISTED_BEYOND;
+    let listed = depths.reduce((sum, [, depth]) => sum + depth, 0);
+    for (const [view, depth] of depths) {
+      if (listed <= budget || depth * depths.length <= budget) continue;
+      this.#close(view);
+      listed -= depth;
+    }
   }
 
   #idleLike(view: View): Set<View> {

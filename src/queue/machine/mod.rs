@@ -96,6 +96,8 @@ pub struct Machine {
     /// The views that have both a message and a free taker, by that taker's turn.
     runnable: Ranked<ViewId>,
     timers: Timers,
+    /// The retry that was last found to be awaited, with the key of its time.
+    awaited: (u64, MessageId),
     backlog: Backlog,
     /// The last list of messages that was asked for. There is always room for all of them.
     listing: Vec<MessageId>,
@@ -185,7 +187,7 @@ impl Machine {
     /// All the messages held, in no order.
     pub fn held(&mut self) -> &[MessageId] {
         self.listing.clear();
-        self.listing.extend(self.messages.ids().filter(|&id| self.messages[id].state != State::Gone));
+        self.listing.extend(self.messages.live_ids());
         &self.listing
     }
 

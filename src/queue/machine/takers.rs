@@ -1,7 +1,8 @@
 //! Takers, and whose turn it is: of those with a free slot and something to take, the one served longest ago.
 
 use super::views::View;
-use super::{ENTRY_BYTES, LEAF_BYTES, Machine, MessageId, TakerId, ViewId, tally};
+use super::{ENTRY_BYTES, LEAF_BYTES, Machine, MessageId, State, TakerId, ViewId, tally};
+use crate::collections::Id;
 use crate::room::{Fits, Room};
 
 #[derive(Clone, Copy, Default)]
@@ -71,9 +72,18 @@ impl Machine {
     }
 
     /// Whether the end of some retry delay will start a handler.
-    pub fn awaits_retry(&self) -> bool {
+    /// It is asked after every change, so it starts from its last answer and not from those that nobody will take.
+    pub fn awaits_retry(&mut self) -> bool {
         let will_run = |id| self.leads_lane(id) && self.is_selected(id, |view| view.unpaused_consumers > 0);
-        self.timers.retrying().ids().any(will_run)
+        let (time, last) = self.awaited;
+        if last != MessageId::NONE && self.messages[last].state == State::Retrying && will_run(last) {
+            return true;
+        }
+        let retrying = self.timers.retrying();
+        let earlier = retrying.from(0).take_while(|&(other, _)| other < time);
+        let found = retrying.from(time).chain(earlier).find(|&(_, id)| will_run(id));
+        self.awaited = found.unwrap_or_default();
+        found.is_some()
     }
 
     /// Keeps a view in `runnable` exactly while it has both a message and a free taker.

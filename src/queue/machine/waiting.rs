@@ -7,6 +7,8 @@ use super::{ENTRY_BYTES, Held, Machine, MessageId, tally};
 use crate::collections::Ranked;
 use crate::room::{Fits, Room};
 
+const LEAST_UPKEEP: usize = 1024;
+
 #[derive(Default)]
 pub struct Waiting {
     count: usize,
@@ -46,7 +48,7 @@ impl Machine {
         if self.waiting.upkeep > 0 {
             self.listing.extend(self.waiting.order.ids().take(most));
         } else {
-            self.listing.extend(self.messages.ids().filter(|&id| self.messages[id].waits()));
+            self.listing.extend(self.messages.live_ids().filter(|&id| self.messages[id].waits()));
             self.sort_listing(Held::rank);
             if self.listing.len() <= most || self.keep_order(room).is_err() {
                 self.listing.truncate(most);
@@ -54,13 +56,13 @@ impl Machine {
             }
             self.listing.truncate(most);
         }
-        self.waiting.upkeep = 2 * self.messages.places();
+        self.waiting.upkeep = 2 * self.messages.count().max(LEAST_UPKEEP);
         &self.listing
     }
 
     /// As [`Self::waiting`], for a caller who has memory to spare and only reads the queue.
     pub fn all_waiting(&self) -> Vec<MessageId> {
-        let mut ids: Vec<MessageId> = self.messages.ids().filter(|&id| self.messages[id].waits()).collect();
+        let mut ids: Vec<MessageId> = self.messages.live_ids().filter(|&id| self.messages[id].waits()).collect();
         ids.sort_by_cached_key(|&id| self.messages[id].rank());
         ids
     }
