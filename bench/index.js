@@ -5,6 +5,7 @@ import { printTable } from './harness/table.js';
 /** Each module's `report()` gives lines of the table. */
 const USUAL = {
   'one-selector': './matches/report.js',
+  jit: './matches/jit.js',
   json: './events/json.js',
   'json-set': './events/json-set.js',
   nested: './events/nested.js',
@@ -12,6 +13,7 @@ const USUAL = {
   set: './sets/mixed.js',
   grid: './sets/grid.js',
   upkeep: './sets/upkeep.js',
+  million: './sets/million.js',
   'hard-sets': './sets/slow.js',
   topics: './sets/topics.js',
   queue: './queues/throughput.js',

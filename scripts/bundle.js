@@ -10,6 +10,7 @@ const ENTRIES = {
   check: 'js/check/index.ts',
   translate: 'js/translate/index.ts',
   durable: 'js/durable/index.ts',
+  jit: 'js/jit/index.ts',
 };
 const WASM_MODULES = ['engine', 'check'];
 const GENERATED = join(root, 'js', 'generated');

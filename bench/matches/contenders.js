@@ -48,6 +48,12 @@ export const CONTENDERS = {
       };
     },
   },
+  'message-selector/jit (eval)': {
+    async load() {
+      const { toFunction } = await import('message-selector/jit');
+      return ({ jms }) => toFunction(jms);
+    },
+  },
   'filtrex (eval)': {
     async load() {
       const { compileExpression } = await import('filtrex');

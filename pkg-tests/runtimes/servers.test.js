@@ -27,7 +27,7 @@ const ONE_INSTANCE = {
   relations: ['narrower', 'wider'],
   main: [
     ...['ChannelError', 'MessageFilter', 'Queue', 'Selector', 'SelectorError', 'SelectorSet', 'Topic'],
-    ...['escapeLike', 'jsonEvent', 'selector', 'snsAttributes', 'where'],
+    ...['amqpHeaders', 'escapeLike', 'jsonEvent', 'kafkaHeaders', 'natsHeaders', 'selector', 'snsAttributes', 'where'],
   ],
   check: ['check', 'compare', 'inferEventSchema', 'inferSchema'],
 };

@@ -1,15 +1,23 @@
 import assert from 'node:assert/strict';
 import { inspect } from 'node:util';
 import { Selector, SelectorError } from 'message-selector';
+import { toFunction } from 'message-selector/jit';
 
-/** Asserts the three-valued result, and that `matches`, which takes another path, agrees with it. */
+const functions = new WeakMap();
+
+/** Asserts the three-valued result, and that `matches` and `toFunction`, which take other paths, agree with it. */
 export function assertTruth(selector, headers, expected, body = undefined) {
   const compiled = typeof selector === 'string' ? Selector.compile(selector) : selector;
-  const actual = [compiled.evaluate(headers, body), compiled.matches(headers, body)];
-  if (actual[0] === expected && actual[1] === (expected === true)) return;
+  if (!functions.has(compiled)) functions.set(compiled, toFunction(compiled));
+  const actual = [
+    compiled.evaluate(headers, body),
+    compiled.matches(headers, body),
+    functions.get(compiled)(headers, body),
+  ];
+  if (actual[0] === expected && actual[1] === (expected === true) && actual[2] === actual[1]) return;
   const shown = inspect(body === undefined ? headers : { headers, body }, { maxStringLength: 300, depth: 8 });
   assert.fail(
-    `${compiled.source.slice(0, 2000)}\non ${shown}\nexpected ${expected}, but [evaluate, matches] is ${inspect(actual)}`,
+    `${compiled.source.slice(0, 2000)}\non ${shown}\nexpected ${expected}, but [evaluate, matches, toFunction] is ${inspect(actual)}`,
   );
 }
 

@@ -24,6 +24,8 @@ mod handles;
 #[cfg(feature = "engine")]
 pub mod listing;
 #[cfg(feature = "engine")]
+pub mod logic;
+#[cfg(feature = "engine")]
 pub mod memory;
 #[cfg(feature = "engine")]
 pub mod output;
