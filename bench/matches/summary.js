@@ -11,7 +11,7 @@ export const PEERS = Object.keys(CONTENDERS).filter((name) => CONTENDERS[name].p
 export function timesOf(results) {
   return SHAPES.map(({ name, longIn }, at) => {
     agree(name, results, (run) => run[at].matched);
-    const share = results[OURS][0][at].matched / MESSAGES;
+    const share = Object.values(results)[0][0][at].matched / MESSAGES;
     if (share < 0.2 || share > 0.8) throw new Error(`${name}: matches ${share} of the messages, not 0.2 to 0.8`);
     const ns = Object.fromEntries(
       Object.entries(results).map(([side, runs]) => [side, best(runs.map((run) => run[at]))]),
