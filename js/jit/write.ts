@@ -2,7 +2,7 @@
 //
 // Every name and value of the selector is passed in as a constant, and the code has only its number. So all the text that
 // is generated comes from this file.
-import { revive } from '../engine/crossing.js';
+import { revive, type WireText } from '../engine/crossing.js';
 import type { Logic, Place, Sign, Test } from '../engine/logic.js';
 
 /** Engines do not optimise a longer function, and the VM is then quicker. */
@@ -59,7 +59,7 @@ export class Writer {
     this.readsEvent ||= part === 'event';
     const member = (holder: string, name: string) =>
       `(${name} in INHERITED && !hasOwn(${holder}, ${name}) ? undefined : ${holder}[${name}])`;
-    const [first = '', ...rest] = path.map((name) => this.#constant(revive(name)));
+    const [first = '', ...rest] = path.map((name) => this.#constant(interned(name)));
     const deeper = (outer: string, name: string) =>
       `(value = ${outer}, ${isPlain('value')} ? ${member('value', name)} : (${NOTE_RARE}, undefined))`;
     return rest.reduce(deeper, member(part === 'event' ? 'event' : 'headers', first));
@@ -77,13 +77,13 @@ export class Writer {
   #ofType(test: Exclude<Test, readonly ['null']>): ['string' | 'number' | 'boolean', string] {
     switch (test[0]) {
       case 'string':
-        return ['string', `value ${OPERATORS[test[1]]} ${this.#constant(revive(test[2]))}`];
+        return ['string', `value ${OPERATORS[test[1]]} ${this.#constant(interned(test[2]))}`];
       case 'number':
         return ['number', `value ${OPERATORS[test[1]]} ${this.#constant(test[2])}`];
       case 'boolean':
         return ['boolean', `value ${OPERATORS[test[1]]} ${this.#constant(test[2])}`];
       case 'strings':
-        return ['string', this.#among(test[1].map(revive))];
+        return ['string', this.#among(test[1].map(interned))];
       case 'numbers':
         return ['number', this.#among(test[1])];
       case 'like':
@@ -106,6 +106,9 @@ export class Writer {
     return `${this.#constant((text: string) => fits(text, start, inner, end))}(value)`;
   }
 }
+
+/** The engine's own copy of a string, which it compares by address. LIKE does without: V8's `startsWith` is slower on it. */
+const interned = (text: WireText) => Object.keys({ [revive(text)]: true })[0];
 
 const IS_USUAL =
   "(typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean' || value == null)";
