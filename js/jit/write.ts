@@ -57,8 +57,10 @@ export class Writer {
 
   #read([part, path]: Place): string {
     this.readsEvent ||= part === 'event';
-    const member = (holder: string, name: string) =>
-      `(${name} in INHERITED && !hasOwn(${holder}, ${name}) ? undefined : ${holder}[${name}])`;
+    // As the VM does: a proxy's `get` is enough for a header, but a member of an event must be its own.
+    const isAbsent = (holder: string, name: string) =>
+      part === 'event' ? `!hasOwn(${holder}, ${name})` : `${name} in INHERITED && !hasOwn(${holder}, ${name})`;
+    const member = (holder: string, name: string) => `(${isAbsent(holder, name)} ? undefined : ${holder}[${name}])`;
     const [first = '', ...rest] = path.map((name) => this.#constant(interned(name)));
     const deeper = (outer: string, name: string) =>
       `(value = ${outer}, ${isPlain('value')} ? ${member('value', name)} : (${NOTE_RARE}, undefined))`;

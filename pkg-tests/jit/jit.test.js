@@ -75,6 +75,15 @@ test("a header's getter throws to the caller, and an event's makes its path unkn
   assert.equal(toFunction(nested)({ x: broken }), nested.matches({ x: broken }));
 });
 
+test('a proxy is read as the VM reads it', () => {
+  const proxy = new Proxy({}, { get: (_, name) => (name === 'a' ? 1 : undefined) });
+  for (const selector of [Selector.compile('a = 1'), Selector.where('a = 1'), Selector.where('x.a = 1')]) {
+    for (const message of [[proxy], [{}, proxy], [{ x: proxy }], [{}, { x: proxy }]]) {
+      assert.equal(toFunction(selector)(...message), selector.matches(...message), String(selector));
+    }
+  }
+});
+
 test('a selector that is very long or very deep is left to the VM', () => {
   const long = Array.from({ length: 5000 }, (_, at) => `a = ${at}`).join(' OR ');
   const deep = Selector.compile(`${'NOT ('.repeat(480)}a = 4999${')'.repeat(480)}`, { limits: { maxDepth: 1000 } });
