@@ -8,7 +8,9 @@ const SAMPLE = 128;
 const CONTENDERS = {
   async set(selectors) {
     const { Selector, SelectorSet } = await import('message-selector');
-    const set = new SelectorSet(selectors.map(({ text, policy }, key) => [key, text ?? Selector.fromSnsPolicy(policy)]));
+    const set = new SelectorSet(
+      selectors.map(({ text, policy }, key) => [key, text ?? Selector.fromSnsPolicy(policy)]),
+    );
     return (message) => set.match(message);
   },
   loop(selectors) {

@@ -27,7 +27,16 @@ export function report() {
   const { heap, external, reported } = large[0];
   const each = (bytes) => `${Math.round(bytes / SIZE)} B`;
   return [
-    { work: 'memory of each of 1,000,000', ours: `${each(heap + external)} (JS ${each(heap)})`, theirs: `${each(reported)}, by stats()` },
-    { work: 'a match', ours: duration(best(large)), theirs: `${duration(best(small))}, 1,000`, ratio: best(large) / best(small) },
+    {
+      work: 'memory of each of 1,000,000',
+      ours: `${each(heap + external)} (JS ${each(heap)})`,
+      theirs: `${each(reported)}, by stats()`,
+    },
+    {
+      work: 'a match',
+      ours: duration(best(large)),
+      theirs: `${duration(best(small))}, 1,000`,
+      ratio: best(large) / best(small),
+    },
   ];
 }

@@ -117,7 +117,8 @@ function blocks(size) {
   const { messages } = mixed(size);
   const last = { text: '', bits: 0 };
   const bitsOf = (text) => {
-    if (text !== last.text) Object.assign(last, { text, bits: text.split('.').reduce((all, part) => (all << 8) | part, 0) });
+    if (text !== last.text)
+      Object.assign(last, { text, bits: text.split('.').reduce((all, part) => (all << 8) | part, 0) });
     return last.bits;
   };
   const selector = () => {

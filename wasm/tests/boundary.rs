@@ -193,7 +193,8 @@ fn a_set_tells_its_columns_and_outputs_its_matches_in_order() {
     assert!(set::set_column_changes(handle).unwrap().is_undefined());
 
     write(reserve_cells, 3, &[Cell { column: 1, ..cell(tag::LONG, 2) }]);
-    assert_eq!(output::<u32>(set::set_search(handle, 3, 1)), [replacement, second]);
+    assert_eq!(output::<u32>(set::set_search(handle, 3, 1, false)), [replacement, second]);
+    assert_eq!(output::<u32>(set::set_search(handle, 3, 1, true)), [replacement]);
     [second, replacement].into_iter().for_each(|member| set::set_remove(handle, member));
     assert_eq!(
         to_json(&set::set_column_changes(handle).unwrap()),
