@@ -1,10 +1,7 @@
 // SNS attributes as people have them at hand: plain, with their types, or inside a notification.
+
 import { snsAttributes } from 'message-selector';
-
-type Json = Record<string, unknown>;
-
-const isRecord = (value: unknown): value is Json =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
+import { isRecord, type Json } from './shared/record.js';
 
 /** A line without this has no typed attribute. */
 export const TYPE_KEY = 'Type"';

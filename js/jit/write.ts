@@ -2,8 +2,10 @@
 //
 // Every name and value of the selector is passed in as a constant, and the code has only its number. So all the text that
 // is generated comes from this file.
+
 import { revive, type WireText } from '../engine/crossing.js';
 import type { Logic, Place, Sign, Test } from '../engine/logic.js';
+import { interned } from '../engine/symbols.js';
 
 /** Engines do not optimise a longer function, and the VM is then quicker. */
 const MOST_TESTS = 200;
@@ -61,7 +63,7 @@ export class Writer {
     const isAbsent = (holder: string, name: string) =>
       part === 'event' ? `!hasOwn(${holder}, ${name})` : `${name} in INHERITED && !hasOwn(${holder}, ${name})`;
     const member = (holder: string, name: string) => `(${isAbsent(holder, name)} ? undefined : ${holder}[${name}])`;
-    const [first = '', ...rest] = path.map((name) => this.#constant(interned(name)));
+    const [first = '', ...rest] = path.map((name) => this.#constant(comparable(name)));
     const deeper = (outer: string, name: string) =>
       `(value = ${outer}, ${isPlain('value')} ? ${member('value', name)} : (${NOTE_RARE}, undefined))`;
     return rest.reduce(deeper, member(part === 'event' ? 'event' : 'headers', first));
@@ -79,13 +81,13 @@ export class Writer {
   #ofType(test: Exclude<Test, readonly ['null']>): ['string' | 'number' | 'boolean', string] {
     switch (test[0]) {
       case 'string':
-        return ['string', `value ${OPERATORS[test[1]]} ${this.#constant(interned(test[2]))}`];
+        return ['string', `value ${OPERATORS[test[1]]} ${this.#constant(comparable(test[2]))}`];
       case 'number':
         return ['number', `value ${OPERATORS[test[1]]} ${this.#constant(test[2])}`];
       case 'boolean':
         return ['boolean', `value ${OPERATORS[test[1]]} ${this.#constant(test[2])}`];
       case 'strings':
-        return ['string', this.#among(test[1].map(interned))];
+        return ['string', this.#among(test[1].map(comparable))];
       case 'numbers':
         return ['number', this.#among(test[1])];
       case 'like':
@@ -109,8 +111,8 @@ export class Writer {
   }
 }
 
-/** The engine's own copy of a string, which it compares by address. LIKE does without: V8's `startsWith` is slower on it. */
-const interned = (text: WireText) => Object.keys({ [revive(text)]: true })[0];
+/** A string that is compared by address. LIKE does without: V8's `startsWith` is slower on it. */
+const comparable = (text: WireText) => interned(revive(text));
 
 const IS_USUAL =
   "(typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean' || value == null)";

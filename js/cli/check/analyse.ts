@@ -1,10 +1,12 @@
 // All that is to be said of one destination.
+
 import type { Report, Verdict } from 'message-selector/check';
 import { PROPERTIES, type Property } from '../config/requirements.js';
 import { forCommandLine, type Place } from '../problem.js';
-import { together, type When } from '../project/cases.js';
+import { mayCoexist, type When } from '../project/cases.js';
 import { type Consumer, type Destination, deletesMisses } from '../project/model.js';
 import { rootOf } from '../project/text.js';
+import { shorten } from '../shared/shorten.js';
 import { Checker, type Messages } from './checker.js';
 import { type Compiled, placeOfWarning } from './compile.js';
 import { serviceWarnings, type Warning } from './quotas.js';
@@ -43,8 +45,7 @@ function defaultRequirements(destination: Destination): readonly Property[] {
   const { kind, consumers } = destination;
   if (!deletesMisses(destination)) return kind === 'queue' || kind === 'map' || kind === 'address' ? PROPERTIES : [];
   // A lone mapping's filter is there to drop messages. Beside another, it drops that one's too.
-  const compete = consumers.some((one, at) => consumers.slice(0, at).some((other) => together(one.when, other.when)));
-  return compete ? ['coverage'] : [];
+  return mayCoexist(consumers) ? ['coverage'] : [];
 }
 
 export function analyse(
@@ -125,4 +126,11 @@ export function unknownsOf({ consumers, doubts }: Destination, required: readonl
 function whyOpen({ kind }: Finding): string {
   if (kind === 'placeholder') return 'a placeholder is not filled in';
   return kind === 'unread' ? 'something that may consume from it was not read' : 'it may go by another name too';
+}
+
+export function sentenceOf({ kind, consumers: [first, second], placeholder = '', message }: Finding): string {
+  if (kind === 'gap') return first ? `${first.name} deletes this message unread` : 'no consumer takes this message';
+  if (kind === 'overlap') return `${first?.name} and ${second?.name} both take this message`;
+  if (kind === 'unreachable') return `${first?.name} can match no valid message`;
+  return message ?? `${first?.name} depends on ${shorten(placeholder)}, which is not filled in`;
 }

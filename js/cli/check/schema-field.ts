@@ -3,6 +3,7 @@
 // The field goes into each subschema that describes an object. That needs no reference to be followed, and is sound
 // wherever the subschema is used: a message meets the addition anyway, and a header's plain value ignores it.
 import { unescape as percentDecoded } from 'node:querystring';
+import { isRecord, type Json } from '../shared/record.js';
 
 export interface Field {
   readonly name: string;
@@ -10,15 +11,10 @@ export interface Field {
   readonly isRequired: boolean;
 }
 
-type Json = Record<string, unknown>;
-
 /** Keywords that hold values, and keywords that hold subschemas under names of the user's choosing. */
 const DATA = ['enum', 'const', 'default', 'examples'];
 const MAPS = ['properties', 'patternProperties', 'dependentSchemas', 'dependencies', '$defs', 'definitions'];
 const OF_OBJECTS = ['properties', 'required', 'additionalProperties', 'unevaluatedProperties'];
-
-const isRecord = (value: unknown): value is Json =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 const mapValues = (json: Json, change: (value: unknown, key: string) => unknown): Json =>
   Object.fromEntries(Object.entries(json).map(([key, value]) => [key, change(value, key)]));

@@ -59,11 +59,18 @@ export function together(first: When, second: When): When | undefined {
   return both;
 }
 
+/** Whether some case has two of them. */
+export const mayCoexist = (all: readonly { readonly when: When }[]) =>
+  all.some((one, at) => all.slice(0, at).some((other) => together(one.when, other.when)));
+
 /** The results of one expression, each with what it rests on. */
-export class Memo<T> {
+class Memo<T> {
   readonly results: { answers: Assumption[]; defaults: Default[]; value: T }[] = [];
   isBusy = false;
 }
+
+/** Those of one stack or module, by a key for each expression. */
+export type Memos = Map<string, Memo<unknown>>;
 
 export const MOST_CASES = 256;
 export class TooManyCases extends Error {}
@@ -92,7 +99,9 @@ export class Scenario {
   }
 
   /** `cyclic` gives the value of an expression that refers to itself. */
-  remember<T>(memo: Memo<T>, compute: () => T, cyclic: () => T): T {
+  remember<T>(memos: Memos, key: string, compute: () => T, cyclic: () => T): T {
+    const memo = (memos.get(key) ?? new Memo()) as Memo<T>;
+    memos.set(key, memo);
     // An evaluator asks in a fixed order, so replaying its questions asks nothing that it would not.
     const earlier = memo.results.find(({ answers }) => answers.every((one) => this.holds(one.question) === one.holds));
     if (earlier) {

@@ -1,8 +1,10 @@
 // Turns what the readers found into destinations, each with its consumers and its doubts.
+
 import type { Config } from '../config/config.js';
 import { BadInput, describePlace, type Problem } from '../problem.js';
+import { addUnder, distinct } from '../shared/lists.js';
 import { shorten } from '../shared/shorten.js';
-import { describeDefaults, together } from './cases.js';
+import { describeDefaults, mayCoexist } from './cases.js';
 import { namesakesOf, reachOf } from './doubts.js';
 import { type Group, groupsOf, merged, namesOf, targetsOf } from './groups.js';
 import { type Consumer, type Destination, type Doubt, type Target, titleOf } from './model.js';
@@ -15,17 +17,16 @@ const IGNORE_IT = (subject: string) =>
 export function destinationsOf(project: Project, config: Config | undefined): Destination[] {
   const groups = withAliases(groupsOf(project), config);
   const namesakes = namesakesOf(groups);
-  const distinct = new Set(
+  const apart = new Set(
     config?.destinations.filter((one) => one.isDistinct).flatMap(({ name }) => called(groups, name, namesOf)),
   );
   const doubts = new Map<Group, Doubt[]>();
   for (const group of groups) {
-    const others = distinct.has(group) ? [] : (namesakes.get(group) ?? []).filter((other) => !distinct.has(other));
+    const others = apart.has(group) ? [] : (namesakes.get(group) ?? []).filter((other) => !apart.has(other));
     doubts.set(group, [...others.map((other) => namesakeDoubt(group, other)), ...repeatDoubts(group)]);
   }
 
-  const strays = new Map(project.strays.map((one) => [JSON.stringify([one.place, one.message, one.handed]), one]));
-  for (const stray of strays.values()) {
+  for (const stray of distinct(project.strays, (one) => JSON.stringify([one.place, one.message, one.handed]))) {
     const { subject, message, place } = stray;
     if (config?.notConsumers.includes(subject)) continue;
     const reached = groups.filter(reachOf(stray));
@@ -133,16 +134,13 @@ function sharedHoleNotes(group: Group): Problem[] {
   return [{ message: `${first.label} is taken to have one value in all the files that name this`, place: first.place }];
 }
 
-const distinct = <T>(list: readonly T[]) => [...new Map(list.map((one) => [JSON.stringify(one), one])).values()];
-
 /** Namesakes in two modules are two consumers. The cases of one consumer, which rule each other out, keep one name. */
 function withUniqueNames(consumers: readonly Consumer[]): Consumer[] {
   const byName = new Map<string, Consumer[]>();
   for (const consumer of consumers) {
-    if (!byName.get(consumer.name)?.push(consumer)) byName.set(consumer.name, [consumer]);
+    addUnder(byName, consumer.name, consumer);
   }
   return [...byName].flatMap(([name, all]) => {
-    const clashes = all.some((one, at) => all.slice(0, at).some((other) => together(one.when, other.when)));
-    return clashes ? all.map((one) => ({ ...one, name: `${name} of ${describePlace(one.place)}` })) : all;
+    return mayCoexist(all) ? all.map((one) => ({ ...one, name: `${name} of ${describePlace(one.place)}` })) : all;
   });
 }

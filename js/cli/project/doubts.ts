@@ -1,4 +1,5 @@
 // Finds what might consume from a destination without being among its consumers.
+import { addUnder } from '../shared/lists.js';
 import { together } from './cases.js';
 import { type Group, targetsOf } from './groups.js';
 import type { Stray, Target } from './model.js';
@@ -34,7 +35,7 @@ export function namesakesOf(groups: readonly Group[]): Map<Group, Group[]> {
   const byName = new Map<string | undefined, Entry[]>();
   for (const entry of consumed) {
     for (const name of new Set(literalsOf(entry))) {
-      if (!byName.get(name)?.push(entry)) byName.set(name, [entry]);
+      addUnder(byName, name, entry);
     }
   }
 

@@ -1,13 +1,15 @@
 // The report as remarks on lines of files, for a pull request.
+
 import { relative, resolve, sep } from 'node:path';
-import type { Result } from '../check/analyse.js';
+import { type Result, sentenceOf } from '../check/analyse.js';
 import { some } from '../fields.js';
 import type { Problem } from '../problem.js';
 import { titleOf } from '../project/model.js';
+import { distinct } from '../shared/lists.js';
 import { plainText } from '../terminal.js';
 import type { TestResult } from '../test/run.js';
-import { distinct, verdictText } from './destination.js';
-import { detailsOf, failureDetails, sentenceOf } from './finding.js';
+import { verdictText } from './destination.js';
+import { detailsOf, failureDetails } from './finding.js';
 import type { Report } from './report.js';
 
 export interface Annotation {

@@ -1,12 +1,14 @@
 // One destination's part of the text report: its verdicts, then its findings.
-import type { Finding, Result } from '../check/analyse.js';
+
+import { type Finding, type Result, sentenceOf } from '../check/analyse.js';
 import { MOST_FINDINGS } from '../check/checker.js';
 import { PROPERTIES, type Property } from '../config/requirements.js';
 import { field, some } from '../fields.js';
 import { counted, describePlace, describeProblem, oneLine } from '../problem.js';
 import { type Destination, titleOf } from '../project/model.js';
+import { distinct } from '../shared/lists.js';
 import { indent, type Line, stdout } from '../terminal.js';
-import { detailsOf, sentenceOf } from './finding.js';
+import { detailsOf } from './finding.js';
 
 /** It passed only because what is not proved of it is not required. */
 export const isUnproved = ({ ok, required, verdicts }: Result) =>
@@ -17,6 +19,7 @@ export function destinationLines(result: Result): Line[] {
   // Overlaps are what a topic is for, so there they get a line each and no more.
   const normal = findings.filter(({ kind, fails }) => kind === 'overlap' && !fails);
   const remarks = [
+    // Several warnings on one line of a file may read the same.
     ...distinct(warnings).flatMap(({ consumer, message, ...rest }) => {
       const warning = { ...rest, message: consumer === undefined ? message : `${consumer}: ${message}` };
       return describeProblem(warning, 'warning', stdout);
@@ -41,11 +44,6 @@ export function destinationLines(result: Result): Line[] {
     ...(reachability ? [field('reachable', `undecided for ${some(reachability.names)}: ${reachability.reason}`)] : []),
     ...blocks.flatMap((lines) => (lines.length > 0 ? ['', ...lines.map(indent)] : [])),
   ];
-}
-
-/** Several warnings on one line of a file may read the same. */
-export function distinct(warnings: Result['warnings']): Result['warnings'] {
-  return [...new Map(warnings.map((warning) => [JSON.stringify(warning), warning])).values()];
 }
 
 export function verdictText({ verdicts, findings, required }: Result, property: Property): string {

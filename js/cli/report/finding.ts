@@ -9,13 +9,6 @@ import { shorten } from '../shared/shorten.js';
 import { indent, type Line } from '../terminal.js';
 import type { Failure } from '../test/run.js';
 
-export function sentenceOf({ kind, consumers: [first, second], placeholder = '', message }: Finding): string {
-  if (kind === 'gap') return first ? `${first.name} deletes this message unread` : 'no consumer takes this message';
-  if (kind === 'overlap') return `${first?.name} and ${second?.name} both take this message`;
-  if (kind === 'unreachable') return `${first?.name} can match no valid message`;
-  return message ?? `${first?.name} depends on ${shorten(placeholder)}, which is not filled in`;
-}
-
 export function detailsOf(finding: Finding, destination: Destination): string[] {
   const { kind, consumers, when, witness, selector, cover, help } = finding;
   const lines = witness ? witnessLines(witness) : [];

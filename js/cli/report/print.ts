@@ -1,8 +1,10 @@
 // Prints the report in the format that was asked for, and gives the exit code.
+
 import { type Args, oneOf, usageError } from '../args.js';
 import type { Result } from '../check/analyse.js';
 import { BadInput, describeProblem, EXIT, type Problem } from '../problem.js';
 import type { Project } from '../project/project.js';
+import { distinct } from '../shared/lists.js';
 import { stderr, stdout } from '../terminal.js';
 import type { TestResult } from '../test/run.js';
 import { githubCommands } from './github.js';
@@ -26,16 +28,14 @@ interface Outcome {
   readonly tests?: readonly TestResult[];
 }
 
-const distinct = (all: readonly Problem[]) => [
-  ...new Map(all.map((one) => [JSON.stringify([one.place, one.message]), one])).values(),
-];
+const once = (all: readonly Problem[]) => distinct(all, (one) => JSON.stringify([one.place, one.message]));
 
 async function reportOf(work: () => Promise<Outcome>): Promise<Report> {
   try {
     const { project, results = [], tests = [] } = await work();
     const files = Array.from(project.files, ([{ name }, kind]) => ({ file: name, kind }));
-    const notes = distinct([...[...project.files.keys()].flatMap((source) => source.notes), ...project.notes]);
-    const errors = distinct(project.errors);
+    const notes = once([...[...project.files.keys()].flatMap((source) => source.notes), ...project.notes]);
+    const errors = once(project.errors);
     return { files, hasSearched: project.hasSearched, results, tests: errors.length > 0 ? [] : tests, notes, errors };
   } catch (error) {
     // A mistake in the command itself has no place in a report.

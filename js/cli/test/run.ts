@@ -1,6 +1,7 @@
 // Runs sample messages past the consumers of their destinations.
+
 import type { Explanation } from 'message-selector';
-import { unknownsOf } from '../check/analyse.js';
+import { sentenceOf, unknownsOf } from '../check/analyse.js';
 import { type Compiled, compileAll } from '../check/compile.js';
 import { type Request, type Survey, survey } from '../check/survey.js';
 import type { Config } from '../config/config.js';
@@ -93,12 +94,17 @@ function expectedNames({ consumers: names, place }: Sample, destination: Destina
 function failuresOf(sample: Sample, destination: Destination, compiled: Compiled): Failure[] {
   const message = messageFor(destination, sample);
   const expected = expectedNames(sample, destination);
-  const unknowns = unknownsOf(destination, []).map(
-    ({ place, message, help, placeholder, consumers: [consumer] }): Failure => {
-      const why = message ?? `${consumer?.name} depends on ${shorten(placeholder ?? '')}, which is not filled in`;
-      return { kind: 'undecided', consumer: consumer?.name, place, message: why, help, explanations: [] };
-    },
-  );
+  const unknowns = unknownsOf(destination, []).map((finding): Failure => {
+    const { place, help, consumers } = finding;
+    return {
+      kind: 'undecided',
+      consumer: consumers[0]?.name,
+      place,
+      message: sentenceOf(finding),
+      help,
+      explanations: [],
+    };
+  });
   const open = new Set(destination.consumers.filter(({ unresolved }) => unresolved).map(({ name }) => name));
   // One that misses the message and is not expected makes no difference, whether it exists or not.
   const known = destination.consumers.filter((one) => compiled.has(one));

@@ -1,7 +1,9 @@
 // What the stacks of a project export to each other.
+
 import type { Scenario } from '../../project/cases.js';
 import { nameKeyOf, type Text } from '../../project/text.js';
 import type { Value } from '../../project/value.js';
+import { addUnder } from '../../shared/lists.js';
 
 export interface Export {
   /** Undefined in a case where it is not exported. */
@@ -14,7 +16,7 @@ export class Exports {
 
   /** `literal` is its name, if that needs no working out. */
   add(literal: string | undefined, entry: Export): void {
-    if (!this.#byName.get(literal)?.push(entry)) this.#byName.set(literal, [entry]);
+    addUnder(this.#byName, literal, entry);
   }
 
   /** Undefined unless exactly one export is sure to have the name. */

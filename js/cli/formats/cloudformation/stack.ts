@@ -1,7 +1,7 @@
 // One deployment of a template, in which its expressions can be worked out.
 import { resolve } from 'node:path';
 import { readData } from '../../input/data.js';
-import { type Default, eachCase, Memo, type Scenario } from '../../project/cases.js';
+import { type Default, eachCase, type Memos, type Scenario } from '../../project/cases.js';
 import { ALL_BUT_DOLLAR, filled } from '../../project/placeholders.js';
 import type { Project } from '../../project/project.js';
 import { joinText, literalOf, type Text } from '../../project/text.js';
@@ -59,7 +59,7 @@ export class Stack implements Context {
   readonly template: Value;
   readonly children = new Map<string, Stack>();
   readonly #defaults: Default[];
-  readonly #memos = new Map<string, Memo<unknown>>();
+  readonly #memos: Memos = new Map();
 
   constructor(private readonly setup: Setup) {
     const { project, template, parent } = setup;
@@ -161,7 +161,9 @@ export class Stack implements Context {
     const hole = { id: `condition ${name}`, scope: this.deployment, label: name };
     const open = () => scenario.isTrue(unknown(hole, condition.origin));
     if (given !== undefined && !member(this.template, 'Parameters', name)) return given.toLowerCase() === 'true';
-    return written ? this.#remember(`condition ${name}`, scenario, () => this.holds(written, scenario), open) : open();
+    return written
+      ? scenario.remember(this.#memos, `condition ${name}`, () => this.holds(written, scenario), open)
+      : open();
   }
 
   reference(name: string, origin: Origin, scenario: Scenario): Value | undefined {
@@ -204,7 +206,7 @@ export class Stack implements Context {
     if (!child) return open();
     const output = () =>
       child.get(child.template, ['Outputs', name.replace('Outputs.', ''), 'Value'], scenario) ?? open();
-    return this.#remember(`output ${path}`, scenario, output, open);
+    return scenario.remember(this.#memos, `output ${path}`, output, open);
   }
 
   imported(name: Text, scenario: Scenario): Value | undefined {
@@ -217,7 +219,7 @@ export class Stack implements Context {
     const hole = { id: `name of ${this.deployment} ${this.prefix}${id}`, label: `\${${id}.${key}}`, madeUpAround: id };
     const madeUp = () => unknown(hole, resource.origin);
     const written = () => this.get(resource, ['Properties', key], scenario) ?? madeUp();
-    return asText(this.#remember(`name ${id}`, scenario, written, madeUp));
+    return asText(scenario.remember(this.#memos, `name ${id}`, written, madeUp));
   }
 
   #pseudo(name: string, origin: Origin): Text {
@@ -247,12 +249,6 @@ export class Stack implements Context {
     return derived(`${this.deployment} ${this.prefix}${key}`, [map], origin, macro);
   }
 
-  #remember<T>(key: string, scenario: Scenario, compute: () => T, cyclic: () => T): T {
-    const memo = (this.#memos.get(key) ?? new Memo()) as Memo<T>;
-    this.#memos.set(key, memo);
-    return scenario.remember(memo, compute, cyclic);
-  }
-
   #collect(collection: Value): string[] | undefined {
     const results: (Value | undefined)[] = [];
     eachCase([], (scenario) => {
@@ -270,9 +266,9 @@ export class Stack implements Context {
       const written = member(output, 'Export', 'Name');
       if (!written) continue;
       const get = (scenario: Scenario, ...keys: string[]) =>
-        this.#remember(
+        scenario.remember(
+          this.#memos,
           `export ${id} ${keys}`,
-          scenario,
           () => this.get(output, keys, scenario),
           () => undefined,
         );

@@ -1,10 +1,12 @@
 // Works out Java's constant expressions, following names into the other files of a project.
+
 import { basename, dirname, join } from 'node:path';
 import type { Source } from '../../input/source.js';
 import { childOf, childrenOf, fieldOf, type Parse, type SyntaxNode, spelling } from '../../input/syntax-node.js';
 import type { Project } from '../../project/project.js';
 import { joinText } from '../../project/text.js';
 import { asText, fromText, known, unknown, type Value } from '../../project/value.js';
+import { addUnder } from '../../shared/lists.js';
 import { shorten } from '../../shared/shorten.js';
 import { literalValue } from './java-literals.js';
 
@@ -53,7 +55,7 @@ export class Constants {
   ) {
     for (const source of sources) {
       const name = basename(source.name, '.java');
-      if (!this.#byName.get(name)?.push(source)) this.#byName.set(name, [source]);
+      addUnder(this.#byName, name, source);
     }
   }
 

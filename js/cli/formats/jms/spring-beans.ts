@@ -1,9 +1,11 @@
 // The beans of Spring's XML files: their parents, their properties, and the destinations that they stand for.
+
 import type { Source } from '../../input/source.js';
 import { attributeOf, contentOf, elements, localName, type XmlElement } from '../../input/xml.js';
 import type { Project } from '../../project/project.js';
 import { showText } from '../../project/text.js';
 import { placeOf } from '../../project/value.js';
+import { addUnder } from '../../shared/lists.js';
 import { type Written, writtenIn } from './listeners.js';
 import { moduleOf } from './modules.js';
 import type { JmsKind } from './names.js';
@@ -26,7 +28,7 @@ export class Beans {
     for (const one of all) {
       const { attributes } = one.element;
       const id = attributes.id ?? (localName(one.element) === 'bean' ? attributes.name : undefined);
-      if (id && !this.#byId.get(id)?.push(one)) this.#byId.set(id, [one]);
+      if (id) addUnder(this.#byId, id, one);
     }
   }
 

@@ -136,11 +136,13 @@ class Context {
 
   #readFactory(one: Element, className: string | undefined): void {
     const { attributes } = one.element;
-    const module = moduleOf(one.source);
     const add = (id: string, isTopic: Written | undefined, starts: Written | undefined) => {
       const text = showText(isTopic?.text ?? []);
       const kind = /[$#]\{/.test(text) ? undefined : /^true$|topic/i.test(text) ? 'topic' : 'queue';
-      this.factories.add(module, id, { kind, mayNotStart: starts !== undefined && !isTrueText(starts.text) });
+      this.factories.add(moduleOf(one.source), id, {
+        kind,
+        mayNotStart: starts !== undefined && !isTrueText(starts.text),
+      });
     };
     if (attributes['factory-id'])
       add(attributes['factory-id'], attribute(one, 'destination-type'), attribute(one, 'auto-startup'));
@@ -149,7 +151,7 @@ class Context {
     }
     const renamed = localName(one.element) === 'annotation-driven' ? attributes['container-factory'] : undefined;
     if (renamed && renamed !== DEFAULT_FACTORY)
-      this.factories.add(module, DEFAULT_FACTORY, { kind: undefined, mayNotStart: false });
+      this.factories.add(moduleOf(one.source), DEFAULT_FACTORY, { kind: undefined, mayNotStart: false });
   }
 
   /** Under the profiles around it, and those around some import of its file. */

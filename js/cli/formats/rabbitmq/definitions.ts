@@ -1,4 +1,5 @@
 // The exchanges and bindings in the definitions that RabbitMQ exports. All files describe one broker.
+
 import type { Source } from '../../input/source.js';
 import type { Place, Problem } from '../../problem.js';
 import { eachCase, type Scenario } from '../../project/cases.js';
@@ -6,6 +7,7 @@ import type { Consumer, Filter, Target } from '../../project/model.js';
 import { anyOf } from '../../project/placeholders.js';
 import type { Project } from '../../project/project.js';
 import { firstHoleIn, literalOf, showText, type Text } from '../../project/text.js';
+import { addUnder } from '../../shared/lists.js';
 import { shorten } from '../../shared/shorten.js';
 import { at, type Mapping, textOf } from '../../shared/tree.js';
 import type { Parsed } from '../sorted.js';
@@ -167,7 +169,7 @@ function queuesOf(bindings: readonly Entry[]): [string, Entry[]][] {
   for (const binding of bindings) {
     const suffix = textOf(at(binding.node, 'destination_type')) === 'exchange' ? ' (exchange)' : '';
     const name = showText(binding.text('destination')) + suffix;
-    if (!byName.get(name)?.push(binding)) byName.set(name, [binding]);
+    addUnder(byName, name, binding);
   }
   return [...byName];
 }

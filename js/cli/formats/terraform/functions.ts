@@ -19,7 +19,7 @@ import {
 } from '../../project/value.js';
 import { jsonText } from '../../shared/json-text.js';
 import type { Node } from '../../shared/tree.js';
-import { converted, distinct, fail, numberOf, pairsOf, setOf, sorted, typedMap, unified } from './values.js';
+import { converted, fail, numberOf, pairsOf, setOf, sorted, typedMap, unified, unique } from './values.js';
 
 /** Undefined if it needs something that is not known. */
 type Builtin = (args: readonly Value[], origin: Origin) => Value | undefined;
@@ -216,12 +216,12 @@ const TABLE: Record<string, Builtin> = {
           origin,
         ),
   ),
-  distinct: whole(([list], origin) => listOf(distinct(unified(items(list))), origin)),
+  distinct: whole(([list], origin) => listOf(unique(unified(items(list))), origin)),
   sort: whole(([list], origin) => listOf(sorted(items(list).map((item) => converted(item, 'string'))), origin)),
   setunion: whole((args, origin) => setOf(args.flatMap(items), origin)),
   setsubtract: whole(([all, some], origin) => {
-    const gone = distinct(items(some));
-    return setOf(distinct([...gone, ...items(all)]).slice(gone.length), origin);
+    const gone = unique(items(some));
+    return setOf(unique([...gone, ...items(all)]).slice(gone.length), origin);
   }),
   setproduct: shallow(product),
   slice: shallow(([list, from, to], origin) => {

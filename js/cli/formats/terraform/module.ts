@@ -1,7 +1,7 @@
 // One instance of a module, in which references can be followed.
 import { join, relative, sep } from 'node:path';
 import { isFolder } from '../../input/files.js';
-import { Memo, type Scenario } from '../../project/cases.js';
+import type { Memos, Scenario } from '../../project/cases.js';
 import type { Project } from '../../project/project.js';
 import { type Hole, showText } from '../../project/text.js';
 import {
@@ -48,7 +48,7 @@ export class Module implements Context {
   readonly aliases: readonly string[];
   /** The names of the calls that lead to it. */
   readonly #calls: readonly string[];
-  readonly #memos = new Map<string, Memo<unknown>>();
+  readonly #memos: Memos = new Map();
   readonly #children = new Map<string, Module>();
 
   constructor(
@@ -288,9 +288,7 @@ export class Module implements Context {
   }
 
   #remember<T>(key: string, scenario: Scenario, origin: Origin, compute: () => T): T {
-    const memo = (this.#memos.get(key) ?? new Memo()) as Memo<T>;
-    this.#memos.set(key, memo);
-    return scenario.remember(memo, compute, () => {
+    return scenario.remember(this.#memos, key, compute, () => {
       throw origin.source.error(origin, `${key.replace('instances ', '').trim()} refers to itself`);
     });
   }

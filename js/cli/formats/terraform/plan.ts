@@ -1,5 +1,7 @@
 // The plan, or the state, that `terraform show -json` prints.
+
 import type { Source } from '../../input/source.js';
+import { AWS } from '../../project/model.js';
 import type { Project } from '../../project/project.js';
 import { asText, isNull, lift, placeOf, unknown, type Value } from '../../project/value.js';
 import { at, entriesOf, type Mapping, type Node, textOf } from '../../shared/tree.js';
@@ -29,7 +31,7 @@ export function readPlan(project: Project, source: Source, root: Mapping): void 
     const message = 'this plan is not complete, so consumers may be missing from it';
     project.strays.push({
       subject: source.name,
-      systems: ['sns', 'eventbridge', 'lambda'],
+      systems: AWS,
       place: { file: source.name },
       message,
     });

@@ -1,4 +1,5 @@
 // Goes through each root module, and the modules that it calls, for destinations and consumers.
+
 import { join, resolve } from 'node:path';
 import { some } from '../../fields.js';
 import type { Source } from '../../input/source.js';
@@ -8,6 +9,7 @@ import { AWS, type Doubt } from '../../project/model.js';
 import type { Project } from '../../project/project.js';
 import { rootOf } from '../../project/text.js';
 import { known, mapOf, placeOf } from '../../project/value.js';
+import { addUnder } from '../../shared/lists.js';
 import { shorten } from '../../shared/shorten.js';
 import { handedIn } from '../aws/handed.js';
 import { straysIn } from '../signs.js';
@@ -25,7 +27,7 @@ export async function readTerraform(project: Project, sorted: Sorted): Promise<v
   const byFolder = new Map<string, Source[]>();
   for (const source of sorted.sources('terraform')) {
     const folder = resolve(folderOf(source));
-    if (!byFolder.get(folder)?.push(source)) byFolder.set(folder, [source]);
+    addUnder(byFolder, folder, source);
   }
   // A plan and the files that it was made from are the same consumers. The plan counts if it is asked for.
   const planned = new Set<string>();

@@ -1,4 +1,5 @@
 // Terraform's rules for looking into values, and for converting them.
+
 import type { Scenario } from '../../project/cases.js';
 import {
   derived,
@@ -14,6 +15,7 @@ import {
   stringOf,
   type Value,
 } from '../../project/value.js';
+import { addUnder, distinct } from '../../shared/lists.js';
 
 /** Terraform would stop here, unless the expression is inside `try` or `can`. */
 export class Failure extends Error {}
@@ -48,9 +50,7 @@ export function pairsOf(collection: Value): [key: Value, value: Value][] {
   return [...collection.members].sort(([a], [b]) => inOrder(a, b)).map(([key, value]) => [known(key, origin), value]);
 }
 
-export const distinct = (items: readonly Value[]) => [
-  ...new Map(items.map((item) => [identityOf(item), item])).values(),
-];
+export const unique = (items: readonly Value[]) => distinct(items, identityOf);
 
 export function sorted(items: readonly Value[]): Value[] {
   return items.toSorted((a, b) =>
@@ -61,7 +61,7 @@ export function sorted(items: readonly Value[]): Value[] {
 }
 
 export const setOf = (items: readonly Value[], origin: Origin): Value => ({
-  ...listOf(sorted(distinct(unified(items))), origin),
+  ...listOf(sorted(unique(unified(items))), origin),
   isSet: true,
   isTyped: true,
 });
@@ -114,7 +114,7 @@ export function unified(values: readonly Value[]): Value[] {
   const columnOf = (key: string | number) => (shapes.size === 1 ? key : '');
   const columns = new Map<string | number, Value[]>();
   for (const [key, part] of wholes.flatMap((one): [string | number, Value][] => partsOf(one))) {
-    if (!columns.get(columnOf(key))?.push(part)) columns.set(columnOf(key), [part]);
+    addUnder(columns, columnOf(key), part);
   }
   const results = new Map(Array.from(columns, ([key, parts]) => [key, unified(parts).values()]));
   const next = (key: string | number) => results.get(columnOf(key))?.next().value as Value;
