@@ -10,10 +10,11 @@ function memoryWords(): Int32Array {
   return words;
 }
 
-/** Hands over a filing, for the next call to take. */
-export function putInbox(filing: Uint32Array): void {
-  const address = reserved(wasm.reserve_inbox(filing.length));
-  memoryWords().set(filing, address >>> 2);
+/** Hands over a filing, and perhaps a note after it, for the next call to take. */
+export function putInbox(filing: Uint32Array, note?: Uint32Array): void {
+  const start = reserved(wasm.reserve_inbox(filing.length + (note?.length ?? 0))) >>> 2;
+  memoryWords().set(filing, start);
+  if (note) memoryWords().set(note, start + filing.length);
 }
 
 /** The `count` ids that the last call gave. */

@@ -5,7 +5,7 @@ import { own } from './handle.js';
 import { granted, runner, wasm } from './instances.js';
 import { accepted } from './json-area.js';
 import { list, readsOwnBody } from './listing.js';
-import { putInbox, readPicked } from './lists.js';
+import { putInbox, readPicked, readWords } from './lists.js';
 import { Places } from './places.js';
 
 /** A set's index in the runner. A call that runs out of memory changes nothing. */
@@ -22,11 +22,16 @@ export class SetState {
   }
 
   /** Adds a selector, perhaps in the place of another member, and gives its id. */
-  add(filing: Uint32Array, replacing = NONE): number {
-    putInbox(filing);
-    const member = wasm.set_add(this.#handle, replacing);
+  add(filing: Uint32Array, note: Uint32Array | undefined, replacing = NONE): number {
+    putInbox(filing, note);
+    const member = wasm.set_add(this.#handle, replacing, note?.length ?? 0);
     this.#updateColumns();
     return granted(member);
+  }
+
+  /** The note that a member was added with. */
+  note(member: number): Int32Array {
+    return readWords(wasm.set_note(this.#handle, member));
   }
 
   remove(member: number): void {

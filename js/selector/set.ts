@@ -2,13 +2,14 @@ import { file } from '../engine/compiler.js';
 import type { Recipe } from '../engine/crossing.js';
 import { checkJson } from '../engine/json-area.js';
 import { SetState } from '../engine/set-state.js';
-import { DEFAULT_LIMITS } from '../generated/constants.js';
 import { type HeaderSource, sourceOf } from '../headers.js';
 import { describe } from '../values.js';
+import { fromNote, toNote } from './notes.js';
 import { compileRecipe, recipeOf, type Selector, type SelectorLike } from './selector.js';
 
-/** Its entry in the map, its places in the two lists, and the head of its text, as V8 has them. */
-const BYTES_A_MEMBER = 80;
+/** As V8 has them: a member's entry in the map and its place among the keys; and a recipe without its text. */
+const BYTES_A_MEMBER = 40;
+const BYTES_A_RECIPE = 160;
 
 /** Of all the text in a definition, or in the recipe that has it. */
 function lengthOf(value: unknown): number {
@@ -20,9 +21,10 @@ function lengthOf(value: unknown): number {
 /** Many selectors under keys, matched through an index. Replacing a key keeps its place in the order. */
 export class SelectorSet<K = string> {
   readonly #members = new Map<K, number>();
-  // By member id. No `Selector` is kept, only what it takes to make one again: for most, just the text.
+  /** By member id. */
   #keys: (K | undefined)[] = [];
-  #recipes: (Recipe | string | undefined)[] = [];
+  /** No `Selector` is kept, only what it takes to make one again. These are the recipes that the index has no note of. */
+  readonly #recipes = new Map<number, Recipe>();
   #characters = 0;
   /** It exists only while the set has members. */
   #index: SetState | undefined;
@@ -56,13 +58,15 @@ export class SelectorSet<K = string> {
     const filing = file(recipe);
     this.#index ??= new SetState();
     try {
-      const id = this.#index.add(filing, old);
+      const note = toNote(recipe);
+      const id = this.#index.add(filing, note, old);
       if (old !== undefined) this.#forget(old);
       this.#members.set(key, id);
       this.#keys[id] = key;
-      const { definition, bounds } = recipe;
-      this.#recipes[id] = typeof definition === 'string' && bounds === DEFAULT_LIMITS ? definition : recipe;
-      this.#characters += lengthOf(this.#recipes[id]);
+      if (!note) {
+        this.#recipes.set(id, recipe);
+        this.#characters += lengthOf(recipe);
+      }
     } finally {
       if (this.size === 0) this.clear();
     }
@@ -75,8 +79,9 @@ export class SelectorSet<K = string> {
 
   /** The selector under `key`, compiled anew on each call. */
   get(key: K): Selector | undefined {
-    const recipe = this.#recipes[this.#members.get(key) ?? -1];
-    return recipe === undefined ? undefined : compileRecipe(typeof recipe === 'string' ? recipeOf(recipe) : recipe);
+    const id = this.#members.get(key);
+    if (id === undefined || !this.#index) return undefined;
+    return compileRecipe(this.#recipes.get(id) ?? fromNote(this.#index.note(id)));
   }
 
   keys(): IterableIterator<K> {
@@ -99,7 +104,7 @@ export class SelectorSet<K = string> {
     this.#index = undefined;
     this.#members.clear();
     this.#keys = [];
-    this.#recipes = [];
+    this.#recipes.clear();
     this.#characters = 0;
   }
 
@@ -118,7 +123,8 @@ export class SelectorSet<K = string> {
    * many selectors the index cannot narrow down: each runs on every message that has the names it reads.
    */
   stats(): { size: number; bytes: number; unindexed: number } {
-    const bytes = (this.#index?.bytes ?? 0) + this.size * BYTES_A_MEMBER + this.#characters;
+    const inJs = this.size * BYTES_A_MEMBER + this.#recipes.size * BYTES_A_RECIPE + this.#characters;
+    const bytes = (this.#index?.bytes ?? 0) + inJs;
     return { size: this.size, bytes, unindexed: this.#index?.broadCount ?? 0 };
   }
 
@@ -130,8 +136,8 @@ export class SelectorSet<K = string> {
   }
 
   #forget(id: number): void {
-    this.#characters -= lengthOf(this.#recipes[id]);
+    this.#characters -= lengthOf(this.#recipes.get(id));
     this.#keys[id] = undefined;
-    this.#recipes[id] = undefined;
+    this.#recipes.delete(id);
   }
 }

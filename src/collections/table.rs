@@ -1,9 +1,8 @@
-//! The one kind of hash table, and the hash of text.
+//! Hash tables, and the hash of text.
 
-use crate::collections::Id;
+use crate::collections::{Id, Slab, id_type};
 use crate::room::{Fits, NoRoom, Room};
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hash, Hasher};
+use hashbrown::HashTable;
 
 /// The hash of no text.
 pub const EMPTY: u64 = 0x243f_6a88_85a3_08d3;
@@ -37,7 +36,7 @@ pub fn hash_words(words: &[u32]) -> u64 {
 }
 
 /// A value, and the thing and the kind of test that it belongs to.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Key {
     pub owner: u32,
     pub kind: u32,
@@ -49,79 +48,99 @@ pub fn fold(hash: u64) -> u32 {
     mix(EMPTY, hash) as u32
 }
 
-impl Hash for Key {
+impl Key {
     #[inline(always)]
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_u64(mix(mix(EMPTY, u64::from(self.owner) << 32 | u64::from(self.kind)), self.value.into()));
+    fn hash(self) -> u64 {
+        mix(mix(EMPTY, u64::from(self.owner) << 32 | u64::from(self.kind)), self.value.into())
     }
 }
 
-/// Passes on what [`Key`] has already mixed.
+/// Ids, found by the hash of what they name. Up to half of a table's slots are empty, so a slot holds nothing more.
 #[derive(Default)]
-struct Mixed(u64);
+pub struct IdTable(HashTable<u32>);
 
-impl Hasher for Mixed {
-    fn finish(&self) -> u64 {
-        self.0
-    }
+/// A slot has a byte beside it. An eighth of them stay empty, and a table that grows doubles.
+const SLOT_BYTES: usize = size_of::<u32>() + 1;
+const BYTES_FOR_GROWING: usize = 3 * SLOT_BYTES;
 
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |hash, &byte| mix(hash, byte.into()));
-    }
-
-    fn write_u64(&mut self, hash: u64) {
-        self.0 = hash;
-    }
-}
-
-/// From keys to ids.
-#[derive(Default)]
-pub struct Table(HashMap<Key, u32, BuildHasherDefault<Mixed>>);
-
-/// A table that grows doubles, and has a byte and some slack beside each entry.
-const BYTES_FOR_GROWING: usize = 40;
-
-impl Table {
-    /// Makes sure that the next `count` inserts allocate nothing.
-    pub fn make_room(&mut self, count: usize, room: &mut dyn Room) -> Fits {
-        if self.0.len() + count <= self.0.capacity() {
+impl IdTable {
+    /// Makes sure that the next `insert` allocates nothing.
+    pub fn make_room(&mut self, hash_of: &dyn Fn(u32) -> u64, room: &mut dyn Room) -> Fits {
+        if self.0.len() < self.0.capacity() {
             return Ok(());
         }
-        room.take(BYTES_FOR_GROWING * (self.0.len() + count))?;
-        self.0.try_reserve(count).map_err(|_| NoRoom)
+        room.take(BYTES_FOR_GROWING * (self.0.len() + 4))?;
+        self.0.try_reserve(1, |&id| hash_of(id)).map_err(|_| NoRoom)
     }
 
-    /// The id under a key. The key's `owner` and `kind` decide what kind of id that is.
     #[inline(always)]
-    pub fn get<I: Id>(&self, key: Key) -> Option<I> {
-        self.get_raw(key).map(I::from_raw)
+    pub fn find(&self, hash: u64, is_it: impl Fn(u32) -> bool) -> Option<u32> {
+        self.0.find(hash, |&id| is_it(id)).copied()
     }
 
-    #[inline(never)]
-    fn get_raw(&self, key: Key) -> Option<u32> {
-        self.0.get(&key).copied()
+    pub fn insert(&mut self, hash: u64, id: u32) {
+        self.0.insert_unique(hash, id, |_| unreachable!("room was made"));
     }
 
-    pub fn insert(&mut self, key: Key, id: impl Id) {
-        self.0.insert(key, id.raw());
+    pub fn remove(&mut self, hash: u64, id: u32) {
+        self.0.find_entry(hash, |&other| other == id).expect("it is there").remove();
     }
 
-    /// Changes the id under a key that is there. It allocates nothing.
-    pub fn replace(&mut self, key: Key, id: impl Id) {
-        *self.0.get_mut(&key).expect("the key is there") = id.raw();
-    }
-
-    #[inline(never)]
-    pub fn remove(&mut self, key: Key) {
-        self.0.remove(&key);
-    }
-
-    /// An eighth of its slots stay empty, and each has a byte beside it.
     pub fn bytes(&self) -> usize {
-        self.0.capacity() / 7 * 8 * (size_of::<(Key, u32)>() + 1)
+        self.0.allocation_size()
     }
 
     pub fn count(&self) -> usize {
         self.0.len()
+    }
+}
+
+id_type!(RowId);
+
+/// From keys to small values.
+#[derive(Default)]
+pub struct Table<V> {
+    ids: IdTable,
+    rows: Slab<RowId, (Key, V)>,
+}
+
+impl<V: Copy + Default> Table<V> {
+    /// Makes sure that the next `insert` allocates nothing.
+    pub fn make_room(&mut self, room: &mut dyn Room) -> Fits {
+        self.rows.make_room(room)?;
+        self.ids.make_room(&|id| self.rows[RowId(id)].0.hash(), room)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, key: Key) -> Option<V> {
+        self.row_of(key).map(|row| self.rows[row].1)
+    }
+
+    #[inline(never)]
+    fn row_of(&self, key: Key) -> Option<RowId> {
+        self.ids.find(key.hash(), |id| self.rows[RowId(id)].0 == key).map(RowId)
+    }
+
+    /// Adds a key, or changes its value, which allocates nothing.
+    pub fn insert(&mut self, key: Key, value: V) {
+        match self.row_of(key) {
+            Some(row) => self.rows[row].1 = value,
+            None => self.ids.insert(key.hash(), self.rows.insert((key, value)).raw()),
+        }
+    }
+
+    /// Removes a key that is there.
+    pub fn remove(&mut self, key: Key) {
+        let row = self.row_of(key).expect("the key is there");
+        self.ids.remove(key.hash(), row.raw());
+        self.rows.release(row);
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.ids.bytes() + self.rows.bytes()
+    }
+
+    pub fn count(&self) -> usize {
+        self.ids.count()
     }
 }

@@ -22,7 +22,7 @@ pub struct Likeness {
 #[derive(Default)]
 pub struct Crowd {
     likeness: Likeness,
-    pub members: Ordered<MemberId>,
+    pub members: Ordered<(u64, MemberId)>,
 }
 
 #[derive(Default)]
@@ -30,7 +30,7 @@ pub struct Crowds {
     crowds: Chains<CrowdId, Crowd>,
     /// The list of those that must see every message, and of those that are found by a message's columns.
     lists: [CrowdId; 2],
-    by_likeness: Table,
+    by_likeness: Table<CrowdId>,
     members: usize,
 }
 
@@ -53,13 +53,13 @@ impl Crowd {
 
 impl Crowds {
     pub fn add(&mut self, likeness: Likeness, member: (u64, MemberId), room: &mut dyn Room) -> Fits {
-        if let Some(id) = self.by_likeness.get::<CrowdId>(likeness.key()) {
+        if let Some(id) = self.by_likeness.get(likeness.key()) {
             self.crowds[id].members.insert(member, room)?;
         } else {
             let mut crowd = Crowd { likeness, members: Ordered::default() };
             crowd.members.insert(member, room)?;
             self.crowds.make_room(room)?;
-            self.by_likeness.make_room(1, room)?;
+            self.by_likeness.make_room(room)?;
             let [always, by_column] = &mut self.lists;
             let id = self.crowds.push(if likeness.needs_value { by_column } else { always }, crowd);
             self.by_likeness.insert(likeness.key(), id);
@@ -69,10 +69,10 @@ impl Crowds {
     }
 
     pub fn remove(&mut self, likeness: Likeness, member: (u64, MemberId)) {
-        let id: CrowdId = self.by_likeness.get(likeness.key()).expect("a member's crowd exists");
+        let id = self.by_likeness.get(likeness.key()).expect("a member's crowd exists");
         self.crowds[id].members.remove(member);
         self.members -= 1;
-        if self.crowds[id].members.runs().is_empty() {
+        if self.crowds[id].members.count() == 0 {
             self.by_likeness.remove(likeness.key());
             let [always, by_column] = &mut self.lists;
             self.crowds.remove(if likeness.needs_value { by_column } else { always }, id);

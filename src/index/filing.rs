@@ -46,6 +46,7 @@ pub struct Filing<'a> {
     exceptions: &'a [[u32; Guard::WORDS]],
     usual: Usual,
     inputs: &'a [u32],
+    pub(super) note: &'a [u32],
 }
 
 impl<'a> Filing<'a> {
@@ -57,7 +58,13 @@ impl<'a> Filing<'a> {
         let (guards, inputs) = rest.split_at((guard_count + exception_count) as usize * Guard::WORDS);
         let (guards, exceptions) = guards.as_chunks().0.split_at(guard_count as usize);
         let usual = if usual == Usual::Text as u32 { Usual::Text } else { Usual::Number };
-        Self { program, guards, negation: None, exceptions, usual, inputs }
+        Self { program, guards, negation: None, exceptions, usual, inputs, note: &[] }
+    }
+
+    /// With words of its holder's, which [`Index::note`](super::Index::note) gives back. They cost little where they are
+    /// like those of other selectors of its form.
+    pub fn noting(self, note: &'a [u32]) -> Self {
+        Self { note, ..self }
     }
 
     /// A negation to be filed under what it does not take; anything else as it is.

@@ -3,7 +3,7 @@
 use crate::bytecode::{halves, wide};
 use crate::cidr::Block;
 use crate::collections::Id;
-use crate::collections::table::{EMPTY, hash_units, mix};
+use crate::collections::table::{EMPTY, fold, hash_units, mix};
 use crate::message::Column;
 use crate::number::ordered_bits;
 use crate::row::Scalar;
@@ -120,6 +120,9 @@ pub struct Guard {
     pub high: u64,
 }
 
+/// Where a range has whatever is no number: past infinity.
+pub const NO_NUMBER: u64 = u64::MAX;
+
 const TRUE_KEY: u64 = 1;
 const FALSE_KEY: u64 = 2;
 
@@ -151,14 +154,11 @@ impl Guard {
         ]
     }
 
-    /// The inverse of [`Self::to_words`], in the column that its input has been given.
-    pub fn from_words(
-        [input, packed, low0, low1, high0, high1]: [u32; Self::WORDS],
-        column_of: &dyn Fn(u32) -> u32,
-    ) -> Self {
+    /// The inverse of [`Self::to_words`].
+    pub fn from_words([column, packed, low0, low1, high0, high1]: [u32; Self::WORDS]) -> Self {
         let [shape, ends, ..] = packed.to_le_bytes().map(usize::from);
         Self {
-            column: Column::from_raw(column_of(input)),
+            column: Column::from_raw(column),
             shape: Shape::from_number(shape as u32),
             ends: *[Ends::Nothing, Ends::Stage, Ends::Choice, Ends::Route].get(ends).expect("it is an ending"),
             per_value: false,
@@ -166,6 +166,12 @@ impl Guard {
             low: wide([low0, low1]),
             high: wide([high0, high1]),
         }
+    }
+
+    /// As an index holds it: in the column that its input has been given, and with its hash [folded](fold).
+    pub fn filed(self, columns: &[u32]) -> Self {
+        let column = Column::from_raw(*columns.get(self.column.index()).expect("each input has a column"));
+        Self { column, low: if self.shape == Shape::Range { self.low } else { fold(self.low).into() }, ..self }
     }
 
     /// The input equals `value`.
@@ -176,6 +182,11 @@ impl Guard {
     /// The input is a number from `low` to `high`, both included.
     pub fn range(column: Column, low: f64, high: f64) -> Self {
         Self { column, shape: Shape::Range, low: ordered_bits(low), high: ordered_bits(high), ..Self::default() }
+    }
+
+    /// The input is anything but one number: NaN, another type, or a list.
+    pub fn no_number(column: Column) -> Self {
+        Self { column, shape: Shape::Range, low: NO_NUMBER, high: NO_NUMBER, ..Self::default() }
     }
 
     /// The input starts or ends with `units`, which are given from that end inward.

@@ -42,10 +42,14 @@ impl<V: Copy + Default> Intervals<V> {
         (at != NONE).then(|| self.0[at].value)
     }
 
-    /// Adds a range that the tree lacks, and gives the new root.
+    /// Adds a range or changes its value, and gives the new root.
     pub fn insert(&mut self, root: NodeId, range: Range, value: V) -> NodeId {
         if root == NONE {
             return self.0.insert(Node { range, highest: range.1, left: NONE, right: NONE, height: 1, value });
+        }
+        if range == self.0[root].range {
+            self.0[root].value = value;
+            return root;
         }
         let right = range > self.0[root].range;
         let child = self.insert(self.child(root, right), range, value);

@@ -22,82 +22,52 @@
 //! that has it. A set files a [negation] the other way round, under its exceptions.
 
 mod crowds;
+mod entries;
 mod filing;
 pub mod guard;
 mod intervals;
 mod negation;
 pub mod plan;
+mod record;
 mod set;
 mod stages;
 mod tree;
 
 pub use filing::{Filing, write_filing};
+pub use record::Spare;
 pub use set::Set;
 
-use crate::collections::table::{self, Key, Table};
-use crate::collections::{Chains, Id, Marks, Slab, id_type};
+use crate::bytecode::{halves, wide};
+use crate::collections::{Chains, Id, Marks, id_type};
 use crate::message::{Column, Columns, Loaded};
 use crate::room::{Fits, Room};
 use crate::row::Row;
 use crate::sort::Sorter;
-use crate::{bytecode, vm};
 use crowds::{CrowdId, Likeness};
+use entries::{Entries, EntryId};
 use guard::Guard;
 use negation::Usual;
+use record::{BROAD, Draft, NEEDS_VALUE, NEGATION, OF_NUMBERS, Record};
 use tree::{Nominees, Tree};
 
 id_type!(
     /// One addition of a selector.
     pub MemberId
 );
-id_type!(EntryId);
-
-/// One distinct selector.
-#[derive(Default)]
-struct Entry {
-    /// Its bytecode, then the columns of its inputs, then how many those are, with the flags below.
-    program: Box<[u32]>,
-    /// The first of its members.
-    members: MemberId,
-}
-
-/// It runs on every message that has its inputs.
-const BROAD: u32 = 1 << 31;
-/// It is a negation that is filed under its exceptions; one of numbers; and one that needs a value.
-const NEGATION: u32 = 1 << 30;
-const OF_NUMBERS: u32 = 1 << 29;
-const NEEDS_VALUE: u32 = 1 << 28;
-
-/// What the allocator adds to a block, on average.
-const BLOCK_OVERHEAD: usize = 8;
-
-impl Entry {
-    #[inline(always)]
-    fn has(&self, flag: u32) -> bool {
-        self.program.last().is_some_and(|last| last & flag != 0)
-    }
-
-    #[inline(always)]
-    fn is_negation(&self) -> bool {
-        self.has(NEGATION)
-    }
-}
 
 #[derive(Default)]
 struct Member {
     entry: EntryId,
-    /// Whatever the caller wants to know of it when it matches.
-    tag: u64,
+    /// Whatever the caller wants to know of it when it matches. In halves, which need no padding.
+    tag: [u32; 2],
 }
 
-/// Selectors under ids. Those that compile to the same bytecode are filed, and run, once.
+/// Selectors under ids.
 #[derive(Default)]
 pub struct Index {
-    entries: Slab<EntryId, Entry>,
+    entries: Entries,
     members: Chains<MemberId, Member>,
-    by_program: Table,
     tree: Tree,
-    program_words: usize,
     broad_members: usize,
 }
 
@@ -109,6 +79,8 @@ pub struct Search {
     crowds: Marks<CrowdId>,
     merged: Vec<MemberId>,
     sorter: Sorter,
+    /// For [`Index::matches`].
+    pub spare: Spare,
 }
 
 /// Whether a search needs a message's body. It does not if the headers rule out every selector that reads one.
@@ -120,16 +92,6 @@ pub enum BodyNeed {
     Yes,
     /// Every message does, until the selectors change.
     Always,
-}
-
-fn program_key(program: &[u32]) -> Key {
-    Key { owner: 0, kind: 0, value: table::fold(table::hash_words(program)) }
-}
-
-/// The columns at the end of an entry's program.
-fn columns_in(program: &[u32]) -> impl DoubleEndedIterator<Item = Column> {
-    let (&count, rest) = program.split_last().expect("an entry ends with a count");
-    rest.split_at(rest.len() - (count % NEEDS_VALUE) as usize).1.iter().copied().map(Column::from_raw)
 }
 
 impl Index {
@@ -159,102 +121,82 @@ impl Index {
         tag: u64,
         room: &mut dyn Room,
     ) -> Fits<(MemberId, Vec<Guard>)> {
-        let column_of = |input: u32| *held.get(input as usize).expect("each input has a column");
-        let (mut program, mut guards) = (Vec::new(), Vec::new());
-        room.reserve(&mut program, filing.program.len() + held.len() + 1)?;
-        program.extend_from_slice(filing.program);
-        bytecode::relocate(&mut program, &column_of);
-        program.extend_from_slice(held);
-
+        let mut guards = Vec::new();
         room.reserve(&mut guards, filing.guards.len())?;
-        guards.extend(filing.guards.iter().map(|&words| Guard::from_words(words, &column_of)));
+        guards.extend(filing.guards.iter().map(|&words| Guard::from_words(words).filed(held)));
         self.tree.choose(&mut guards);
         let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
         let flags = filing.negation.map_or(flag(plan::is_broad(&guards), BROAD), |(usual, needs_value)| {
             NEGATION | flag(usual == Usual::Number, OF_NUMBERS) | flag(needs_value, NEEDS_VALUE)
         });
-        program.push(held.len() as u32 | flags);
 
         self.members.make_room(room)?;
-        let entry = self.entry_for(program.into(), &guards, room)?;
+        let draft = Draft { flags, program: filing.program, columns: held, guards: &guards, note: filing.note };
+        let entry = self.entries.find_or_add(&draft, room)?;
+        if self.entries.slab[entry].members == MemberId::NONE {
+            self.tree.insert(entry, &self.entries, room).inspect_err(|_| self.entries.remove(entry))?;
+        }
         self.broad_members += usize::from(flags & BROAD != 0);
-        Ok((self.members.push(&mut self.entries[entry].members, Member { entry, tag }), guards))
-    }
-
-    fn entry_for(&mut self, program: Box<[u32]>, guards: &[Guard], room: &mut dyn Room) -> Fits<EntryId> {
-        let key = program_key(&program);
-        let twin = self.by_program.get::<EntryId>(key);
-        if let Some(twin) = twin.filter(|&id| self.entries[id].program == program) {
-            return Ok(twin);
-        }
-        self.entries.make_room(room)?;
-        self.by_program.make_room(1, room)?;
-        let entry = self.entries.insert(Entry { program, members: MemberId::NONE });
-        self.tree.insert(entry, guards, room).inspect_err(|_| drop(self.entries.remove(entry)))?;
-        self.program_words += self.entries[entry].program.len();
-        if twin.is_none() {
-            self.by_program.insert(key, entry);
-        }
-        Ok(entry)
+        Ok((self.members.push(&mut self.entries.slab[entry].members, Member { entry, tag: halves(tag) }), guards))
     }
 
     /// Removes a selector. It allocates nothing.
     pub fn remove(&mut self, id: MemberId, columns: &mut Columns) {
-        self.broad_members -= usize::from(self.entries[self.members[id].entry].has(BROAD));
-        let Entry { program, members } = &mut self.entries[self.members[id].entry];
-        let entry = self.members.remove(members, id).entry;
-        columns_in(program).for_each(|column| columns.release(column));
-        if *members == MemberId::NONE {
-            self.program_words -= program.len();
-            let key = program_key(&self.entries.remove(entry).program);
-            if self.by_program.get(key) == Some(entry) {
-                self.by_program.remove(key);
-            }
-            self.tree.remove(entry);
+        let entry = self.members[id].entry;
+        self.members.remove(&mut self.entries.slab[entry].members, id);
+        let record = self.entries.record(entry);
+        self.broad_members -= usize::from(record.has(BROAD));
+        record.columns().for_each(|column| columns.release(column));
+        if self.entries.slab[entry].members == MemberId::NONE {
+            self.tree.remove(entry, record);
+            self.entries.remove(entry);
         }
     }
 
     /// The tag that a selector was added with.
     pub fn tag(&self, id: MemberId) -> u64 {
-        self.members[id].tag
+        wide(self.members[id].tag)
+    }
+
+    /// The [note](Filing::noting) that a selector was added with.
+    pub fn note(&self, id: MemberId) -> impl ExactSizeIterator<Item = u32> {
+        self.record(id).note()
     }
 
     /// The column of a selector's last input.
     pub fn last_column(&self, id: MemberId) -> Option<Column> {
-        columns_in(self.program(id)).next_back()
+        self.record(id).columns().next_back()
     }
 
-    fn program(&self, id: MemberId) -> &[u32] {
-        &self.entries[self.members[id].entry].program
+    fn record(&self, id: MemberId) -> Record<'_> {
+        self.entries.record(self.members[id].entry)
     }
 
     /// The crowd that a negation belongs in.
     fn likeness(&self, id: MemberId) -> Option<Likeness> {
-        let entry = Some(&self.entries[self.members[id].entry]).filter(|entry| entry.is_negation())?;
-        let usual = if entry.has(OF_NUMBERS) { Usual::Number } else { Usual::Text };
-        Some(Likeness { column: self.last_column(id)?, usual, needs_value: entry.has(NEEDS_VALUE) })
+        let record = Some(self.record(id)).filter(|record| record.has(NEGATION))?;
+        let usual = if record.has(OF_NUMBERS) { Usual::Number } else { Usual::Text };
+        Some(Likeness { column: self.last_column(id)?, usual, needs_value: record.has(NEEDS_VALUE) })
     }
 
     /// Makes `search` large enough for any message, so that searching needs no more memory.
     pub fn prepare(&self, search: &mut Search, room: &mut dyn Room) -> Fits {
         search.found.clear();
         room.reserve(&mut search.found, self.members.count())?;
-        self.tree.prepare(self.entries.count(), &mut search.nominees, room)
+        self.tree.prepare(&self.entries, &mut search.nominees, room)
     }
 
     /// The selectors that match a message, in no order. Of negations that a set has filed, instead some that do not.
     pub fn search<'s>(&self, message: &Loaded, search: &'s mut Search, room: &mut dyn Room) -> Fits<&'s [MemberId]> {
         self.prepare(search, room)?;
         let nominees = self.tree.nominate(message, &mut search.nominees);
-        // In a large index nearly every program misses the cache. Touching them all first lets those misses overlap.
-        let touch = |program: &[u32]| program.first().zip(program.last()).map_or(0, |(first, last)| first ^ last);
         if nominees.len() > 1 {
-            std::hint::black_box(nominees.iter().fold(0, |touched, &id| touched ^ touch(&self.entries[id].program)));
+            self.entries.touch(nominees);
         }
         for &id in nominees {
-            let entry @ Entry { program, members } = &self.entries[id];
-            if vm::matches(program, &message.row) != entry.is_negation() {
-                self.members.iter(*members).for_each(|(member, _)| search.found.push(member));
+            let record = self.entries.record(id);
+            if record.matches(&message.row, &mut search.spare) != record.has(NEGATION) {
+                self.members.iter(self.entries.slab[id].members).for_each(|(member, _)| search.found.push(member));
             }
         }
         Ok(&search.found)
@@ -271,7 +213,7 @@ impl Index {
         self.prepare(search, room)?;
         let is_in_body = |column: Column| columns.get(column.raw()).is_some_and(|node| node.source.is_in_body());
         let nominees = self.tree.nominate(headers, &mut search.nominees);
-        let is_read = nominees.iter().any(|&id| columns_in(&self.entries[id].program).any(is_in_body));
+        let is_read = nominees.iter().any(|&id| self.entries.record(id).columns().any(is_in_body));
         Ok(match self.tree.has_met(&search.nominees, &is_in_body) {
             Some(true) => BodyNeed::Always,
             None if !is_read => BodyNeed::No,
@@ -280,8 +222,8 @@ impl Index {
     }
 
     /// Whether one selector matches.
-    pub fn matches(&self, id: MemberId, row: &Row) -> bool {
-        vm::matches(self.program(id), row)
+    pub fn matches(&self, id: MemberId, row: &Row, spare: &mut Spare) -> bool {
+        self.record(id).matches(row, spare)
     }
 
     /// How many selectors it has.
@@ -296,12 +238,11 @@ impl Index {
 
     /// The memory that it holds.
     pub fn bytes(&self) -> usize {
-        let programs = self.program_words * size_of::<u32>() + self.entries.count() * BLOCK_OVERHEAD;
-        programs + self.entries.bytes() + self.members.bytes() + self.by_program.bytes() + self.tree.bytes()
+        self.entries.bytes() + self.members.bytes() + self.tree.bytes()
     }
 
     /// How many parts it is made of. Removing every selector must bring this back to 0.
     pub fn parts(&self) -> usize {
-        self.entries.count() + self.members.count() + self.by_program.count() + self.tree.parts()
+        self.entries.parts() + self.members.count() + self.tree.parts()
     }
 }

@@ -162,11 +162,9 @@ impl Planner<'_> {
         let before = out.len();
         let needed = match &clause.kind {
             Kind::Test(_, Test::IsNull) if wanted => None,
-            // A FALSE test says only that there is a value: `NOT x < 5` also holds for NaN and for strings.
             Kind::Test(input, test) => {
-                if wanted {
-                    stages::of_test(column_of(*input), test, out);
-                }
+                let of_test = if wanted { stages::of_test } else { stages::of_failed_test };
+                of_test(column_of(*input), test, out);
                 Some(*input)
             }
             Kind::Some(input, inner) if wanted => {

@@ -1,11 +1,12 @@
 //! Selectors in the order they were added: what `SelectorSet` and `Topic` stand on.
 
 use super::crowds::{Crowd, Crowds};
-use super::{Filing, Index, MemberId, Search};
+use super::record::NEGATION;
+use super::{Filing, Index, MemberId, Search, Spare};
+use crate::bytecode::wide;
 use crate::collections::Id;
 use crate::message::{Columns, Loaded};
 use crate::room::{Fits, Room};
-use crate::vm;
 use std::collections::BinaryHeap;
 
 /// Members under ids.
@@ -63,11 +64,11 @@ impl Set {
             search.sorter.sort(&mut search.found, |id| self.index.tag(id));
         }
         if self.crowds.members() > 0 {
-            let Search { found, merged, crowds, .. } = search;
+            let Search { found, merged, crowds, spare, .. } = search;
             room.reserve(merged, self.index.count())?;
             self.crowds.prepare(crowds, room)?;
             for crowd in self.crowds.nominate(message, crowds) {
-                self.merge(crowd, message, found, merged);
+                self.merge(crowd, message, found, merged, spare);
                 std::mem::swap(found, merged);
             }
         }
@@ -75,13 +76,22 @@ impl Set {
     }
 
     /// Merges a crowd's matches into a sorted list. A member that is in the list already is an exception, and leaves it.
-    fn merge(&self, crowd: &Crowd, message: &Loaded, mut found: &[MemberId], merged: &mut Vec<MemberId>) {
+    fn merge(
+        &self,
+        crowd: &Crowd,
+        message: &Loaded,
+        mut found: &[MemberId],
+        merged: &mut Vec<MemberId>,
+        spare: &mut Spare,
+    ) {
         let is_usual = crowd.is_usual(message);
-        let keep = |members: &[(u64, MemberId)], merged: &mut Vec<MemberId>| {
+        let mut keep = |members: &[(u64, MemberId)], merged: &mut Vec<MemberId>| {
             if is_usual {
                 merged.extend(members.iter().map(|&(_, id)| id));
             } else {
-                merged.extend(members.iter().map(|&(_, id)| id).filter(|&id| self.index.matches(id, &message.row)));
+                merged.extend(
+                    members.iter().map(|&(_, id)| id).filter(|&id| self.index.matches(id, &message.row, spare)),
+                );
             }
         };
         merged.clear();
@@ -111,21 +121,22 @@ impl Set {
         index.prepare(search, room)?;
         let nominees = index.tree.nominate(message, &mut search.nominees);
         let candidates = search.sorter.emptied(nominees.len(), room)?;
-        for entry in nominees.iter().map(|&id| &index.entries[id]).filter(|entry| !entry.is_negation()) {
+        for &entry in nominees.iter().filter(|&&entry| !index.entries.record(entry).has(NEGATION)) {
+            let members = index.members.iter(index.entries.slab[entry].members);
             // The heap gives the greatest first.
-            candidates.extend(index.members.iter(entry.members).map(|(id, member)| (!member.tag, id.index())).max());
+            candidates.extend(members.map(|(id, member)| (!wide(member.tag), id.index())).max());
         }
         let mut heap = BinaryHeap::from(std::mem::take(candidates));
         let mut in_order = std::iter::from_fn(|| heap.pop()).map(|(rank, id)| (!rank, MemberId::from_raw(id as u32)));
-        let matches = |&(_, id): &(u64, MemberId)| vm::matches(index.program(id), &message.row);
-        let mut best = in_order.find(matches);
+        let mut matches = |&(_, id): &(u64, MemberId)| index.matches(id, &message.row, &mut search.spare);
+        let mut best = in_order.find(&mut matches);
         *candidates = heap.into_vec();
 
         if self.crowds.members() > 0 {
             self.crowds.prepare(&mut search.crowds, room)?;
             for crowd in self.crowds.nominate(message, &mut search.crowds) {
                 let members = crowd.members.runs().iter().flatten().copied();
-                best = members.take_while(|member| best.is_none_or(|best| *member < best)).find(matches).or(best);
+                best = members.take_while(|member| best.is_none_or(|best| *member < best)).find(&mut matches).or(best);
             }
         }
         search.found.extend(best.map(|(_, id)| id));

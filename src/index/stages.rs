@@ -41,6 +41,19 @@ pub fn of_test(column: Column, test: &Test, out: &mut Vec<Stage>) {
     }
 }
 
+/// For a test that is to be FALSE. `NOT x < 5` also holds for NaN and for strings.
+pub fn of_failed_test(column: Column, test: &Test, out: &mut Vec<Stage>) {
+    if let Test::Compare(relation, Constant::Number(bound)) = test
+        && relation.is_ordering()
+    {
+        let others = match relation {
+            Relation::Less | Relation::LessOrEqual => Guard::range(column, bound.to_double(), f64::INFINITY),
+            _ => Guard::range(column, f64::NEG_INFINITY, bound.to_double()),
+        };
+        out.push(vec![others, Guard::no_number(column)]);
+    }
+}
+
 /// Long strings that start alike are told apart by a second stage, so that the whole is hashed only where they crowd.
 fn of_texts(column: Column, texts: &[Text], out: &mut Vec<Stage>) {
     let by_start = |text: &Text| Guard::equal(column, Scalar::Text(text)).expect("a string has a key");

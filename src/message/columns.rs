@@ -84,7 +84,7 @@ pub struct Node {
 pub struct Columns {
     nodes: Chains<Column, Node>,
     roots: [Column; Source::ALL.len()],
-    by_step: Table,
+    by_step: Table<Column>,
     /// How many have several values or a cast, and so cannot simply be put in their places.
     derived: usize,
     /// Those that the host has yet to hear of. There is always room to list each column once more, as it is freed.
@@ -250,7 +250,7 @@ impl Columns {
 
     fn add(&mut self, parent: Column, step: Step, (name, key): (&[u16], &[u8]), room: &mut dyn Room) -> Fits<Column> {
         self.nodes.make_room(room)?;
-        self.by_step.make_room(1, room)?;
+        self.by_step.make_room(room)?;
         self.make_room_for_change(name.len(), room)?;
         let above = parent.some().map(|parent| &self[parent]);
         let source = match (step, above) {
@@ -356,7 +356,7 @@ impl Columns {
         let mut earlier: Column = self.by_step.get(filed_under).expect("every column is filed");
         if earlier == column {
             return match twin.some() {
-                Some(twin) => self.by_step.replace(filed_under, twin),
+                Some(twin) => self.by_step.insert(filed_under, twin),
                 None => self.by_step.remove(filed_under),
             };
         }

@@ -22,6 +22,9 @@ pub const ALWAYS_NEEDS_BODY: u32 = u32::MAX - 4;
 
 static SETS: Global<Handles<Set>> = Global::new(Handles::new());
 
+/// The host keeps its notes short, so this needs no leave to grow.
+static NOTE: Global<Vec<u32>> = Global::new(Vec::new());
+
 static SEARCH: Global<Option<Search>> = Global::new(None);
 
 #[inline(always)]
@@ -41,13 +44,15 @@ pub fn set_free(set: u32) {
     SETS.with(|sets| sets.close(set));
 }
 
-/// Adds the selector in the inbox, in the place of member `replacing` unless that is none. Gives its id.
+/// Adds the selector in the inbox, in the place of member `replacing` unless that is none. Gives its id. The inbox
+/// ends with a note of `note_words`.
 #[wasm_bindgen]
-pub fn set_add(set: u32, replacing: u32) -> u32 {
+pub fn set_add(set: u32, replacing: u32, note_words: usize) -> u32 {
     let (words, replacing) = (take_inbox(), MemberId::from_raw(replacing).some());
+    let (filing, note) = words.split_at(words.len() - note_words);
     or_refusal(with_set(set, |set, search| {
         let room = &mut Intake(set.index.count());
-        let id = set.add(Filing::read(&words), replacing, room)?;
+        let id = set.add(Filing::read(filing).noting(note), replacing, room)?;
         // A set that has been refused a selector must still be able to match.
         let prepared =
             set.prepare(search, room).and_then(|()| with_loader(|loader| loader.prepare(&set.columns, room)));
@@ -63,6 +68,16 @@ pub fn set_add(set: u32, replacing: u32) -> u32 {
 #[wasm_bindgen]
 pub fn set_remove(set: u32, member: u32) {
     with_set(set, |set, _| set.remove(MemberId::from_raw(member)));
+}
+
+/// Outputs the note that a member was added with.
+#[wasm_bindgen]
+pub fn set_note(set: u32, member: u32) -> u32 {
+    NOTE.with(|note| {
+        note.clear();
+        with_set(set, |set, _| note.extend(set.index.note(MemberId::from_raw(member))));
+        give_words(note)
+    })
 }
 
 /// What has changed in the columns that the set reads.

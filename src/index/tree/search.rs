@@ -1,26 +1,40 @@
 //! Walks the buckets whose guards a message passes.
 
+use super::branches::{Branch, BranchId};
 use super::words::Words;
-use super::{Branch, BranchId, BucketId, PostingId, ROOT, Tree, branch_key};
+use super::{BucketId, Place, ROOT, Tree};
 use crate::cidr;
 use crate::collections::table::{EMPTY, Key, fold, hash_units};
 use crate::collections::{Id, Marks};
-use crate::index::EntryId;
-use crate::index::guard::{LONGEST_TEXT, Shape, block_key, equality_key, mix_affix, window_hashes};
+use crate::index::entries::{Entries, EntryId};
+use crate::index::guard::{LONGEST_TEXT, NO_NUMBER, Shape, block_key, equality_key, mix_affix, window_hashes};
+use crate::index::intervals::NodeId;
 use crate::message::{Column, Loaded};
 use crate::number::ordered_bits;
 use crate::room::{Fits, Room};
 use crate::row::{Scalar, tag};
 
-/// How many lists of postings are walked side by side.
-const ABREAST: usize = 16;
-
 /// What one walk has found.
 #[derive(Default)]
 pub struct Nominees {
+    found: Found,
+    words: Words,
+}
+
+#[derive(Default)]
+struct Found {
     buckets: Marks<BucketId>,
     selectors: Marks<EntryId>,
-    words: Words,
+}
+
+impl Found {
+    #[inline(never)]
+    fn add(&mut self, place: Place) {
+        match place {
+            Place::Lone(posting) => self.selectors.add(posting.selector),
+            Place::Bucket(bucket) => self.buckets.add(bucket),
+        }
+    }
 }
 
 /// Gives `look_up` each key of this shape and length that the text passes. `address` keeps what the text is as one.
@@ -45,69 +59,63 @@ fn rare_keys(
 
 impl Tree {
     /// Empties `nominees`, and makes it large enough for any walk.
-    pub fn prepare(&self, selectors: usize, nominees: &mut Nominees, room: &mut dyn Room) -> Fits {
-        nominees.buckets.reset(self.buckets.count(), self.buckets.places(), room)?;
-        nominees.selectors.reset(selectors, self.filed.places(), room)
+    pub fn prepare(&self, entries: &Entries, nominees: &mut Nominees, room: &mut dyn Room) -> Fits {
+        nominees.found.buckets.reset(self.buckets.count(), self.buckets.places(), room)?;
+        nominees.found.selectors.reset(entries.slab.count(), entries.slab.places(), room)
     }
 
     /// Every selector that could match, once each. `nominees` must have been prepared.
     pub fn nominate<'n>(&self, message: &Loaded, nominees: &'n mut Nominees) -> &'n [EntryId] {
-        let Nominees { buckets, selectors, words } = nominees;
+        let Nominees { found, words } = nominees;
         words.forget();
         if self.buckets.count() > 0 {
-            buckets.add(ROOT);
+            found.buckets.add(ROOT);
         }
         let mut visited = 0;
-        while let Some(&id) = buckets.list().get(visited) {
+        while let Some(&id) = found.buckets.list().get(visited) {
             visited += 1;
-            let bucket = &self.buckets[id];
+            let fan = self.buckets[id].fan;
             // By whichever is fewer: a set may name thousands of headers, of which a message has a few.
-            if bucket.branch_count as usize <= 4 * message.present.len() {
-                self.branches
-                    .iter(bucket.branches)
-                    .for_each(|(branch, _)| self.follow(branch, message, words, buckets));
+            if fan.count as usize <= 4 * message.present.len() {
+                self.branches.lists.iter(fan.first).for_each(|(branch, _)| self.follow(branch, message, words, found));
             } else {
-                let branches = message.present.iter().filter_map(|&column| self.table.get(branch_key(id, column)));
-                branches.for_each(|branch| self.follow(branch, message, words, buckets));
+                let branches = message.present.iter().filter_map(|&column| self.branches.on_column(id, column));
+                branches.for_each(|branch| self.follow(branch, message, words, found));
             }
         }
-        buckets.list().chunks(ABREAST).for_each(|some| self.gather(some, selectors));
-        selectors.list()
+        for &id in found.buckets.list() {
+            for run in self.buckets[id].postings.runs() {
+                run.iter().for_each(|posting| found.selectors.add(posting.selector));
+            }
+        }
+        found.selectors.list()
     }
 
     /// Whether the last walk met a branch on one of these columns, and if so whether every walk must.
     pub fn has_met(&self, nominees: &Nominees, is_one: &dyn Fn(Column) -> bool) -> Option<bool> {
         const MOST_BRANCHES: u32 = 32;
         let is_split = |id: &&BucketId| {
-            let bucket = &self.buckets[**id];
-            bucket.branch_count > MOST_BRANCHES
-                || self.branches.iter(bucket.branches).any(|(_, branch)| is_one(branch.column))
+            let fan = self.buckets[**id].fan;
+            fan.count > MOST_BRANCHES || self.branches.lists.iter(fan.first).any(|(_, branch)| is_one(branch.column))
         };
-        nominees.buckets.list().iter().find(is_split).map(|&id| id == ROOT)
+        nominees.found.buckets.list().iter().find(is_split).map(|&id| id == ROOT)
     }
 
-    /// Takes a posting from each bucket in turn, so that their cache misses overlap.
-    fn gather(&self, buckets: &[BucketId], found: &mut Marks<EntryId>) {
-        let mut places = [PostingId::NONE; ABREAST];
-        let (places, _) = places.split_at_mut(buckets.len());
-        places.iter_mut().zip(buckets).for_each(|(place, &id)| *place = self.buckets[id].postings);
-        let mut has_more = true;
-        while std::mem::take(&mut has_more) {
-            for place in places.iter_mut().filter(|place| **place != PostingId::NONE) {
-                found.add(self.postings[*place].selector);
-                *place = self.postings.after(*place);
-                has_more = true;
-            }
-        }
-    }
-
-    /// Adds the buckets of one branch that the message passes.
+    /// Adds the places of one branch that the message passes.
     #[inline(never)]
-    fn follow(&self, id: BranchId, Loaded { row, .. }: &Loaded, words: &mut Words, found: &mut Marks<BucketId>) {
-        let Branch { column, present, .. } = self.branches[id];
+    fn follow(&self, id: BranchId, Loaded { row, .. }: &Loaded, words: &mut Words, found: &mut Found) {
+        let Branch { column, present, ranges, .. } = self.branches.lists[id];
+        let cell = row.cell(column.raw());
         // An empty list has no values, and is there all the same.
-        if present != BucketId::NONE && row.cell(column.raw()).tag != tag::ABSENT {
-            found.add(present);
+        if cell.tag == tag::ABSENT {
+            return;
+        }
+        if let Some(place) = present {
+            found.add(place);
+        }
+        if ranges != NodeId::NONE && !matches!(row.decode(cell), Scalar::Number(number) if !number.to_double().is_nan())
+        {
+            self.branches.intervals.stab(ranges, NO_NUMBER, &mut |place| found.add(place));
         }
         for &value in row.values(column.raw()) {
             self.probe(id, row.decode(value), words, found);
@@ -115,10 +123,12 @@ impl Tree {
     }
 
     #[inline(never)]
-    fn probe(&self, id: BranchId, value: Scalar, words: &mut Words, found: &mut Marks<BucketId>) {
-        let branch = &self.branches[id];
+    fn probe(&self, id: BranchId, value: Scalar, words: &mut Words, found: &mut Found) {
+        let branch = &self.branches.lists[id];
         if let Scalar::Number(number) = value {
-            self.intervals.stab(branch.ranges, ordered_bits(number.to_double()), &mut |bucket| found.add(bucket));
+            self.branches
+                .intervals
+                .stab(branch.ranges, ordered_bits(number.to_double()), &mut |place| found.add(place));
         }
         let text = if let Scalar::Text(text) = value { text } else { &[] };
         // Lengths come in order, so each hash goes on from the one before.
@@ -127,8 +137,8 @@ impl Tree {
         for &(kind, _) in &branch.kinds {
             let (shape, length) = (kind >> 16, kind as u16 as usize);
             let mut look_up = |key| {
-                if let Some(bucket) = self.table.get(Key { owner: id.raw(), kind, value: fold(key) }) {
-                    found.add(bucket);
+                if let Some(place) = self.branches.hashed.get(Key { owner: id.raw(), kind, value: fold(key) }) {
+                    found.add(place);
                 }
             };
             if shape >= Shape::Word as u32 {

@@ -5,6 +5,7 @@
 //! the backlog filed by the headers that it tests for equality, and later ones look their values up.
 
 use super::{ENTRY_BYTES, Machine, MessageId, ViewId};
+use crate::collections::table::fold;
 use crate::collections::{Id, Ranked};
 use crate::index::guard::{Guard, LONGEST_TEXT, Shape, equality_key};
 use crate::index::plan::{routes, stages};
@@ -29,8 +30,8 @@ pub struct Backlog {
     building: bool,
 }
 
-fn entry_key(column: Column, key: u64) -> u64 {
-    key ^ u64::from(column.raw()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+fn entry_key(column: Column, key: u32) -> u64 {
+    u64::from(column.raw()) << 32 | u64::from(key)
 }
 
 fn is_equality(stage: &[Guard]) -> bool {
@@ -48,7 +49,7 @@ impl Backlog {
         keys.clear();
         for &(column, _) in &self.columns {
             for key in row.values(column.raw()).iter().filter_map(|&value| equality_key(row.decode(value))) {
-                keys.push(entry_key(column, key));
+                keys.push(entry_key(column, fold(key)));
             }
         }
         keys.iter().for_each(|&key| self.entries.put(key, id, true));
@@ -89,7 +90,7 @@ impl Backlog {
     fn look_up(&self, stage: &[Guard], most: usize, found: &mut Vec<MessageId>) -> bool {
         let start = found.len();
         let with_key = |key| self.entries.from(key).take_while(move |&(other, _)| other == key);
-        for (_, id) in stage.iter().flat_map(|guard| with_key(entry_key(guard.column, guard.low))) {
+        for (_, id) in stage.iter().flat_map(|guard| with_key(entry_key(guard.column, guard.low as u32))) {
             if found.len() - start == most {
                 found.truncate(start);
                 return false;

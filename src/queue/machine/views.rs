@@ -107,7 +107,8 @@ impl Machine {
     pub fn offer(&mut self, view: ViewId, id: MessageId, values: &Loaded, room: &mut dyn Room) -> Fits {
         let selector = self.views[view].selector.expect("only an open view is offered messages");
         // A message that is in a lane belongs to an older sequential consumer.
-        if self.messages[id].lane != LaneId::NONE || !self.index.matches(selector, &values.row) {
+        if self.messages[id].lane != LaneId::NONE || !self.index.matches(selector, &values.row, &mut self.search.spare)
+        {
             return Ok(());
         }
         if self.views[view].sequential {
