@@ -27,6 +27,7 @@ const BENCHMARKS = {
   chromium: './matches/chromium.js',
   'json-chromium': './events/chromium.js',
   'json-workerd': './events/workerd.js',
+  'million-workerd': './sets/workerd.js',
   sqlite: './durable/sqlite.js',
   postgres: './durable/postgres.js',
   'durable-backlog': './durable/backlog.js',

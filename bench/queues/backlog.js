@@ -1,4 +1,5 @@
 // A match behind a deep backlog.
+import { setImmediate } from 'node:timers/promises';
 import { fastestPass } from '../harness/gauges.js';
 import { best, race } from '../harness/race.js';
 import { duration } from '../harness/table.js';
@@ -7,7 +8,19 @@ import { messages } from '../matches/workload.js';
 const DEPTH = 500_000;
 const PASS = 4096;
 
-export async function measure({ depth, fresh }) {
+/** How long a new consumer takes to reach the last message, and the longest that the event loop waits meanwhile. */
+async function catchUp(queue, selector) {
+  const start = performance.now();
+  let [isDone, last, longest] = [false, start, 0];
+  queue.consume(selector, () => (isDone = true));
+  while (!isDone) {
+    await setImmediate();
+    [longest, last] = [Math.max(longest, performance.now() - last), performance.now()];
+  }
+  return { ns: (last - start) * 1e6, pauseNs: longest * 1e6 };
+}
+
+export async function measure({ depth, fresh, consumer }) {
   const { Queue, Selector } = await import('message-selector');
   const orders = messages(2).map((order) => JSON.parse(JSON.stringify({ ...order, kind: '', corr: '' })));
   const queue = new Queue();
@@ -29,6 +42,7 @@ export async function measure({ depth, fresh }) {
   };
 
   while (sent < depth) send('order');
+  if (consumer) return send('reply') && catchUp(queue, consumer);
   const start = performance.now();
   roundTrip();
   const firstNs = (performance.now() - start) * 1e6;
@@ -39,7 +53,7 @@ export async function measure({ depth, fresh }) {
 }
 
 export function report() {
-  return [false, true].map((fresh) => {
+  const behind = [false, true].map((fresh) => {
     const { deep, empty } = race(import.meta.url, { deep: { depth: DEPTH, fresh }, empty: { depth: 0, fresh } }, 2);
     return {
       work: `behind 500,000, ${fresh ? 'fresh' : 'standing'} selector`,
@@ -48,4 +62,14 @@ export function report() {
       ratio: best(deep) / best(empty),
     };
   });
+  const { equal, pattern } = race(
+    import.meta.url,
+    { equal: { depth: DEPTH, consumer: "kind = 'reply'" }, pattern: { depth: DEPTH, consumer: "kind LIKE 'r%'" } },
+    2,
+  );
+  const consumers = Object.entries({ '=': equal, LIKE: pattern }).map(([test, runs]) => ({
+    work: `a new consumer with ${test} reads 500,000`,
+    ours: `${duration(best(runs))} (longest pause ${duration(best(runs, 'pauseNs'))})`,
+  }));
+  return [...behind, ...consumers];
 }

@@ -30,11 +30,12 @@ const CONTENDERS = {
   },
 };
 
-export async function measure({ contender, concurrency }) {
+export async function measure({ contender, concurrency, headers }) {
   const { below } = seeded(7);
-  const orders = messages(2).map((order) =>
-    JSON.parse(JSON.stringify({ ...order, tenant: `tenant-${below(CONSUMERS)}` })),
-  );
+  const orders = messages(2).map((order) => {
+    const fields = headers === 'two' ? { orderCost: order.orderCost } : order;
+    return JSON.parse(JSON.stringify({ ...fields, tenant: `tenant-${below(CONSUMERS)}` }));
+  });
   let handled = 0;
   let finish;
   const handle = () => {
@@ -57,14 +58,16 @@ export async function measure({ contender, concurrency }) {
 export function report() {
   const results = race(import.meta.url, {
     selective: { contender: 'selective' },
+    light: { contender: 'selective', headers: 'two' },
     separate: { contender: 'separate' },
     limited: { contender: 'p-queue', concurrency: CONSUMERS },
     unlimited: { contender: 'p-queue' },
   });
   agree('queue throughput', results);
-  const [ours, separate] = [best(results.selective), best(results.separate)];
+  const [ours, light, separate] = [best(results.selective), best(results.light), best(results.separate)];
   // p-queue gets the better of its default and of as many slots as there are consumers.
   const jobs = best([...results.limited, ...results.unlimited]);
+  const pQueue = `${perSecond(jobs)}, p-queue`;
   return [
     {
       work: 'one queue, 1,000 selective consumers',
@@ -72,11 +75,7 @@ export function report() {
       theirs: `${perSecond(separate)}, 1,000 queues`,
       ratio: separate / ours,
     },
-    {
-      work: 'the same',
-      ours: perSecond(ours),
-      theirs: `${perSecond(jobs)}, p-queue`,
-      ratio: jobs / ours,
-    },
+    { work: 'the same, with a dozen headers', ours: perSecond(ours), theirs: pQueue, ratio: jobs / ours },
+    { work: 'the same, with two', ours: perSecond(light), theirs: pQueue, ratio: jobs / light },
   ];
 }

@@ -35,7 +35,7 @@ export function notify(action: () => unknown): void {
 /** The user's `onError`, or console.error, made safe to call. */
 export function reporter<T>(onError: ErrorHandler<T> | undefined): Reporter<T> {
   const log: Reporter<T> = (error, message) =>
-    console.error(`message-selector: ${message ? `handling ${message.id}` : 'saving a queue'} failed:`, error);
+    console.error(`message-selector: ${message ? `handling ${message.id}` : 'looking after a queue'} failed:`, error);
   if (!onError) return log;
   return (error, message) =>
     attempt(

@@ -1,9 +1,10 @@
 // Lists of numbers on their way into the runner, and out of it.
+import { MOST_NUMBERS } from '../generated/constants.js';
 import { reserved, wasm } from './instances.js';
 
-/** Views of all its memory, which go empty when that grows. */
+/** Views of its memory, which go empty when that grows. */
 let words = new Int32Array(0);
-let doubles = new Float64Array(0);
+let numbers = new Float64Array(0);
 
 function memoryWords(): Int32Array {
   if (words.length === 0) words = new Int32Array(wasm.memory.buffer);
@@ -15,15 +16,6 @@ export function putInbox(filing: Uint32Array, note?: Uint32Array): void {
   const start = reserved(wasm.reserve_inbox(filing.length + (note?.length ?? 0))) >>> 2;
   memoryWords().set(filing, start);
   if (note) memoryWords().set(note, start + filing.length);
-}
-
-/** The `count` ids that the last call gave. */
-export function readIds(count: number): number[] {
-  const ids: number[] = [];
-  if (count === 0) return ids;
-  const [memory, start] = [memoryWords(), wasm.output_address() >>> 2];
-  for (let at = 0; at < count; at++) ids.push(memory[start + at] as number);
-  return ids;
 }
 
 /** The items under the `count` ids that the last call gave. */
@@ -41,11 +33,8 @@ export function readWords(count: number): Int32Array {
   return memoryWords().slice(start, start + count);
 }
 
-/** The `count` doubles that the last call gave. */
-export function readNumbers(count: number): number[] {
-  const numbers: number[] = [];
-  if (doubles.length === 0) doubles = new Float64Array(wasm.memory.buffer);
-  const start = wasm.output_address() >>> 3;
-  for (let at = 0; at < count; at++) numbers.push(doubles[start + at] as number);
+/** The few numbers that the last call gave, good until the next. */
+export function givenNumbers(): Float64Array {
+  if (numbers.length === 0) numbers = new Float64Array(wasm.memory.buffer, wasm.numbers_address() >>> 0, MOST_NUMBERS);
   return numbers;
 }

@@ -2,13 +2,13 @@
 //
 // It knows a message by its *ticket*, and views, takers and lanes by numbers too. A call that throws `OutOfMemory` has
 // changed nothing.
-import { DUE_EXPIRED, DUE_TIMED_OUT, NO_ROOM } from '../generated/constants.js';
+import { DUE_EXPIRED, DUE_TIMED_OUT, NONE } from '../generated/constants.js';
 import type { Source } from '../headers.js';
 import { top } from './frame.js';
 import { own } from './handle.js';
 import { granted, runner, wasm } from './instances.js';
 import { list } from './listing.js';
-import { putInbox, readIds, readNumbers } from './lists.js';
+import { givenNumbers, putInbox, readWords } from './lists.js';
 import { Places } from './places.js';
 
 /** What decides a message's place. */
@@ -24,6 +24,26 @@ export interface Progress {
   attempts: number;
   tried: boolean;
   deadline: number;
+  /** Its lane, and the view that has that; or NONE. */
+  lane: number;
+  owner: number;
+}
+
+/** An attempt that has just begun. */
+export interface Taken {
+  ticket: number;
+  attempts: number;
+  /** NONE for a poll, and for a message in no lane. */
+  taker: number;
+  lane: number;
+}
+
+/** What the host must see to next. */
+export interface Outlook {
+  nextDeadline: number;
+  /** Whether some deadline is more than an expiry. */
+  keepsAlive: boolean;
+  canServe: boolean;
 }
 
 /** What makes a view a sequential consumer's. */
@@ -41,7 +61,15 @@ export interface Due {
 /** A message's values, written for the call that comes next. */
 export type Listed = number & { readonly cells: unique symbol };
 
-type Four = [number, number, number, number];
+/** One of the numbers that the last call gave. */
+const given = (at: number) => givenNumbers()[at] as number;
+
+/** Likewise an id, in the form that NONE has. */
+const givenId = (at: number) => given(at) | 0;
+
+function taken(ticket: number): Taken | undefined {
+  return ticket === NONE ? undefined : { ticket, attempts: given(0), taker: givenId(1), lane: givenId(2) };
+}
 
 export class QueueState {
   readonly #handle = granted(runner().queue_new());
@@ -81,11 +109,21 @@ export class QueueState {
     const [hasKey, halts] = [lanes?.orderBy !== undefined, lanes?.onExhausted === 'halt'];
     putInbox(filing);
     const view = wasm.queue_open_view(this.#handle, Number(lanes !== undefined), Number(hasKey), Number(halts));
-    if (view === NO_ROOM) this.#updateColumns();
+    this.#updateColumns();
     return granted(view);
   }
 
-  /** Must follow `openView`. If it is true, every message must be refiled. */
+  /** A view that is held gives out nothing. */
+  holdView(view: number, isHeld: boolean): void {
+    wasm.queue_hold_view(this.#handle, view, Number(isHeld));
+  }
+
+  /** Whether there is memory to list every message once more. */
+  hasRoom(): boolean {
+    return wasm.queue_has_room() !== 0;
+  }
+
+  /** If it is true, every message must be refiled. */
   wantsRefiling(view: number): boolean {
     const wants = wasm.queue_wants_refiling(this.#handle, view);
     this.#updateColumns();
@@ -101,8 +139,8 @@ export class QueueState {
     this.#updateColumns();
   }
 
-  candidates(view: number): number[] {
-    return readIds(wasm.queue_candidates(this.#handle, view));
+  candidates(view: number): Int32Array {
+    return readWords(wasm.queue_candidates(this.#handle, view));
   }
 
   offer(values: Listed, ticket: number, view: number): void {
@@ -110,8 +148,8 @@ export class QueueState {
   }
 
   /** Gives the messages of its lanes, which must be rematched. */
-  closeView(view: number): number[] {
-    const homeless = readIds(wasm.queue_close_view(this.#handle, view));
+  closeView(view: number): Int32Array {
+    const homeless = readWords(wasm.queue_close_view(this.#handle, view));
     this.#updateColumns();
     return homeless;
   }
@@ -150,22 +188,15 @@ export class QueueState {
     wasm.queue_free_slot(this.#handle, taker);
   }
 
-  nextTaker(): number {
-    return wasm.queue_next_taker(this.#handle);
-  }
-
   // Attempts.
 
-  serve(taker: number, deadline: number): number {
-    return wasm.queue_serve(this.#handle, taker, deadline);
+  /** Gives a message to the taker whose turn it is. */
+  serve(deadline: number): Taken | undefined {
+    return taken(wasm.queue_take(this.#handle, NONE, deadline));
   }
 
-  poll(view: number, deadline: number): number {
-    return wasm.queue_poll(this.#handle, view, deadline);
-  }
-
-  attempts(ticket: number): number {
-    return wasm.queue_attempts(this.#handle, ticket);
+  poll(view: number, deadline: number): Taken | undefined {
+    return taken(wasm.queue_take(this.#handle, view, deadline));
   }
 
   extend(ticket: number, deadline: number): void {
@@ -191,15 +222,6 @@ export class QueueState {
 
   // Lanes.
 
-  laneOf(ticket: number): number {
-    return wasm.queue_lane_of(this.#handle, ticket);
-  }
-
-  /** The view whose lane holds a message. */
-  ownerOf(ticket: number): number {
-    return wasm.queue_owner_of(this.#handle, ticket);
-  }
-
   findLane(values: Listed, view: number): number {
     return granted(wasm.queue_find_lane(this.#handle, top.cell, values, view));
   }
@@ -212,12 +234,13 @@ export class QueueState {
 
   advance(now: number): Due | undefined {
     if (wasm.queue_advance(this.#handle, now) === 0) return undefined;
-    const [kind, id] = readNumbers(2) as [number, number];
+    const [kind, id] = [given(0), givenId(1)];
     return { kind: kind === DUE_EXPIRED ? 'expired' : kind === DUE_TIMED_OUT ? 'timed-out' : 'waited', id };
   }
 
-  nextDeadline(withExpiry: boolean): number {
-    return wasm.queue_next_deadline(this.#handle, Number(withExpiry));
+  outlook(): Outlook {
+    const canServe = wasm.queue_outlook(this.#handle) !== 0;
+    return { nextDeadline: given(0), keepsAlive: given(1) !== Infinity, canServe };
   }
 
   awaitsRetry(): boolean {
@@ -226,16 +249,16 @@ export class QueueState {
 
   // Reading.
 
-  held(): number[] {
-    return readIds(wasm.queue_held(this.#handle));
+  held(): Int32Array {
+    return readWords(wasm.queue_held(this.#handle));
   }
 
-  waiting(most: number): number[] {
-    return readIds(wasm.queue_waiting(this.#handle, most));
+  waiting(most: number): Int32Array {
+    return readWords(wasm.queue_waiting(this.#handle, most));
   }
 
-  unmatched(most: number): number[] {
-    return readIds(wasm.queue_unmatched(this.#handle, most));
+  unmatched(most: number): Int32Array {
+    return readWords(wasm.queue_unmatched(this.#handle, most));
   }
 
   oldestUnmatched(): number {
@@ -243,13 +266,15 @@ export class QueueState {
   }
 
   progress(ticket: number): Progress {
-    const [state, attempts, tried, deadline] = readNumbers(wasm.queue_describe(this.#handle, ticket)) as Four;
-    return { state, attempts, tried: tried === 1, deadline };
+    wasm.queue_describe(this.#handle, ticket);
+    const [state, attempts, deadline] = [given(0), given(1), given(3)];
+    return { state, attempts, tried: given(2) === 1, deadline, lane: givenId(4), owner: givenId(5) };
   }
 
   counts() {
-    const counts = readNumbers(wasm.queue_counts(this.#handle)) as [...Four, ...Four];
-    const [sent, waiting, delayed, inFlight, acked, deadLettered, removed, unmatched] = counts;
+    wasm.queue_counts(this.#handle);
+    const [sent, waiting, delayed, inFlight] = [given(0), given(1), given(2), given(3)];
+    const [acked, deadLettered, removed, unmatched] = [given(4), given(5), given(6), given(7)];
     return { sent, waiting, delayed, inFlight, acked, deadLettered, removed, unmatched };
   }
 }

@@ -73,3 +73,17 @@ export class OutOfMemory extends RangeError {
     return { code: this.code, message: this.message };
   }
 }
+
+/**
+ * Whether `action` found the memory that it needed.
+ * @internal
+ */
+export function fits(action: () => void): boolean {
+  try {
+    action();
+    return true;
+  } catch (error) {
+    if (error instanceof OutOfMemory) return false;
+    throw error;
+  }
+}

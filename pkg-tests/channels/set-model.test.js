@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { inspect } from 'node:util';
 import { Queue, Selector, SelectorSet } from 'message-selector';
 import { seeded } from '../../bench/random.js';
-import { crowded, hardShapes, manyNames, oddValues, rangesAndAffixes } from './support/set-generators.js';
+import { crowded, hardShapes, manyNames, oddValues, rangesAndAffixes, tenants } from './support/set-generators.js';
 
 const fewNames = (random) => oddValues(random, ['a', 'b', 'c']);
 
@@ -73,6 +73,7 @@ const SCENARIOS = {
   'ranges, prefixes and suffixes': { generator: rangesAndAffixes, seeds: 2, size: 600 },
   'a few hard shapes': { generator: hardShapes, seeds: 10, size: 20 },
   'many hard shapes': { generator: hardShapes, seeds: 2, size: 2000 },
+  'thousands of a few forms': { generator: tenants, seeds: 1, size: 7000 },
   'many header names': { generator: manyNames, seeds: 1, size: 600 },
 };
 

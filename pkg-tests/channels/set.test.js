@@ -133,7 +133,7 @@ test('a huge header and huge selectors are indexed like any other', () => {
 });
 
 test('stats counts the selectors that the index cannot narrow, and memory that follows the set', () => {
-  const narrow = ["a <> 'x'", 'a NOT IN (1, 2)', "a LIKE '%x%'", 'a = 1 AND b * 2 > c', "a >= 'k1' AND a < 'k2'"];
+  const narrow = ["a <> 'x'", 'a NOT IN (1, 2)', "a LIKE '%x%'", 'NOT a > 1 AND b * 2 > c', "a >= 'k1' AND a < 'k2'"];
   const broad = ['', 'a * 2 > b', 'a IS NULL', "a = 1 OR b <> 'x'", 'a * 2 > b'];
   const set = new SelectorSet([...narrow, ...broad].entries());
   assert.deepEqual([set.stats().size, set.stats().unindexed], [10, 5]);
@@ -147,4 +147,34 @@ test('stats counts the selectors that the index cannot narrow, and memory that f
   assert.ok(set.stats().bytes < bytes + 2000);
   set.clear();
   assert.deepEqual(set.stats(), { size: 0, bytes: 0, unindexed: 0 });
+});
+
+test('get gives each selector as it was set, in a small set and a large one', () => {
+  const makers = [
+    (n) => Selector.compile(`tenant = 'tenant-${n}' AND total > ${n % 1000}`),
+    (n) => Selector.compile(`a = '${'é😀\uffff'.repeat(n % 4)}${n}'${' '.repeat(n % 5)}`),
+    (n) => Selector.compile(`a = '\ud800${n}'`),
+    (n) => Selector.compile(`a = '${'€'.repeat(500 + (n % 10))}'`),
+    (n) => Selector.compile(`a = ${n}`, { coerce: { a: 'number' } }),
+    (n) => Selector.compile(`a = ${n}`, { limits: { maxDepth: 5 } }),
+    (n) => Selector.where(`a.b = ${n}`),
+    (n) => Selector.fromSnsPolicy({ a: [n] }, { scope: n % 2 ? 'MessageBody' : 'MessageAttributes' }),
+    (n) => Selector.fromEventPattern({ a: [n] }),
+    (n) => Selector.fromTopicPattern(`\ufeff${n}`, { protocol: n % 2 ? 'mqtt' : 'amqp', header: `h${n % 100}` }),
+    (n) => Selector.not(`a = ${n}`),
+  ];
+  const selectors = Array.from({ length: 8000 }, (_, n) => makers[n % makers.length](n));
+  const set = new SelectorSet([...selectors.entries(), ['all', '']]);
+  for (const [key, selector] of selectors.entries()) assert.deepEqual(set.get(key).toJSON(), selector.toJSON());
+  assert.equal(set.get('all').source, '');
+});
+
+test('selectors that differ only in their constants share most of their memory', () => {
+  const set = new SelectorSet();
+  const bytesFor = (from, count) => {
+    const { bytes } = set.stats();
+    for (let n = from; n < from + count; n++) set.set(n, `tenant = 'tenant-${n}' AND total > ${n % 1000}`);
+    return (set.stats().bytes - bytes) / count;
+  };
+  assert.ok(bytesFor(10_000, 4096) > 1.5 * bytesFor(20_000, 8192));
 });

@@ -85,6 +85,20 @@ export const SCENARIOS = {
     assert.equal(Queue.restore(snapshot).stats().waiting, count);
   },
 
+  async 'a consumer that runs out of memory in the backlog is closed and reported, and the messages stay'() {
+    const errors = [];
+    const queue = new Queue({ onError: (error) => errors.push(error) });
+    for (const n of upTo(5000)) queue.send(n, { headers: { n } });
+    for (const at of upTo(200)) queue.consume(`n > -${at + 1}`, assert.fail, { name: `c${at}` }).pause();
+    const receiving = assert.rejects(queue.receive('n > -0.5'), { name: 'ChannelError', code: 'memory' });
+    await Promise.all([queue.idle(), receiving]);
+    const { consumers, waiting } = queue.stats();
+    assert.ok(consumers.length > 0 && consumers.every((consumer) => consumer.waiting === 5000));
+    assert.deepEqual([waiting, errors.length], [5000, 200 - consumers.length]);
+    assert.match(errors.at(-1).message, /^c199 was closed: .* memory/);
+    assert.deepEqual(drain(queue, 'n > -1'), upTo(5000));
+  },
+
   async 'refused sends harm no other set or channel'() {
     const [routes, topic, other, full] = [new SelectorSet([['a', 'a = 1']]), new Topic(), new Queue(), new Queue()];
     let handled = 0;

@@ -20,6 +20,12 @@ pub struct Set {
     added: u64,
 }
 
+/// Out of line, so that it is compiled as one tight loop: it is all that a crowd of thousands costs.
+#[inline(never)]
+fn append_ids(members: &[(u64, MemberId)], ids: &mut Vec<MemberId>) {
+    ids.extend(members.iter().map(|&(_, id)| id));
+}
+
 impl Set {
     /// Adds a member and gives its id. It comes last, or in the place of one that the caller is about to remove.
     pub fn add(&mut self, filing: Filing, replacing: Option<MemberId>, room: &mut dyn Room) -> Fits<MemberId> {
@@ -87,7 +93,7 @@ impl Set {
         let is_usual = crowd.is_usual(message);
         let mut keep = |members: &[(u64, MemberId)], merged: &mut Vec<MemberId>| {
             if is_usual {
-                merged.extend(members.iter().map(|&(_, id)| id));
+                append_ids(members, merged);
             } else {
                 merged.extend(
                     members.iter().map(|&(_, id)| id).filter(|&id| self.index.matches(id, &message.row, spare)),

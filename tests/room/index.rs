@@ -83,6 +83,26 @@ fn a_refused_call_leaves_a_set_as_it_was() {
 }
 
 #[test]
+fn a_refused_patch_leaves_no_model_behind() {
+    let words = |text: String| filing(&Definition::jms(&text), None);
+    let mut set = Set::default();
+    for n in 0..5000 {
+        unlimited(|room| set.add(Filing::read(&words(format!("a = {n}"))), None, room));
+    }
+    for n in 0..30 {
+        let (before, words) =
+            (set.index.parts(), words(format!("a = 1 AND b IN ({}0) AND c > {n}", "1, ".repeat(n % 3))));
+        let refusing = |asked| Refusing { refused: asked..usize::MAX, asked: 0 };
+        let id = (0..).find_map(|asked| {
+            assert_eq!(set.index.parts(), before);
+            set.add(Filing::read(&words), None, &mut refusing(asked)).ok()
+        });
+        set.remove(id.unwrap());
+        assert_eq!(set.index.parts(), before);
+    }
+}
+
+#[test]
 fn a_prepared_search_asks_for_nothing() {
     let mut subject = Subject { messages: messages(), ..Subject::default() };
     for definition in definitions() {

@@ -1,7 +1,7 @@
 //! The numbers that both sides must agree on. The build writes them into `js/generated/constants.ts`.
 
 use crate::crossing::to_js;
-use crate::{frame, listing, memory, queue, run, solo};
+use crate::{frame, listing, memory, output, queue, run, solo};
 use message_selector::Limits;
 use message_selector::internals::definition::STORED_KEYS;
 use message_selector::internals::input::{Source, Step};
@@ -57,6 +57,7 @@ const NUMBERS: &[(&str, i32)] = &[
     ("SURVEY_CELLS", SURVEY_CELLS as i32),
     ("SURVEY_REACH", SURVEY_REACH as i32),
     ("UNKNOWN", run::UNKNOWN as i32),
+    ("MOST_NUMBERS", output::MOST_NUMBERS as i32),
     ("NONE", u32::MAX as i32),
     ("NO_ROOM", memory::NO_ROOM as i32),
     ("DEFAULT_PRIORITY", DEFAULT_PRIORITY as i32),

@@ -6,7 +6,10 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 static ADDRESS: Global<usize> = Global::new(0);
 
-static NUMBERS: Global<[f64; 8]> = Global::new([0.0; 8]);
+/// The most doubles that one call outputs.
+pub const MOST_NUMBERS: usize = 8;
+
+static NUMBERS: Global<[f64; MOST_NUMBERS]> = Global::new([0.0; _]);
 
 /// Outputs ids or other 32-bit numbers, and gives how many.
 pub(crate) fn give_words<Word>(words: &[Word]) -> u32 {
@@ -15,16 +18,19 @@ pub(crate) fn give_words<Word>(words: &[Word]) -> u32 {
     words.len() as u32
 }
 
-/// Outputs a few doubles, and gives how many.
-pub(crate) fn give_numbers(given: &[f64]) -> u32 {
-    NUMBERS.with(|numbers| {
-        numbers.split_at_mut(given.len()).0.copy_from_slice(given);
-        ADDRESS.with(|address| *address = numbers.as_ptr().expose_provenance());
-    });
-    given.len() as u32
+/// Outputs a few doubles.
+#[inline(always)]
+pub(crate) fn give_numbers<const COUNT: usize>(given: [f64; COUNT]) {
+    NUMBERS.with(|numbers| *numbers.first_chunk_mut().expect("they are few") = given);
 }
 
-/// Where the last output is.
+/// Where doubles are output, which never moves.
+#[wasm_bindgen]
+pub fn numbers_address() -> usize {
+    NUMBERS.with(|numbers| numbers.as_ptr().expose_provenance())
+}
+
+/// Where the last list is.
 #[wasm_bindgen]
 pub fn output_address() -> usize {
     ADDRESS.with(|address| *address)

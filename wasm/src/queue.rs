@@ -16,7 +16,7 @@ use message_selector::Counts;
 use message_selector::internals::collections::Id;
 use message_selector::internals::index::Filing;
 use message_selector::internals::message::Loaded;
-use message_selector::internals::queue::machine::{Due, Held, Machine, MessageId, Outcome, Sequence};
+use message_selector::internals::queue::machine::{Due, Held, Machine, MessageId, Outcome, Sequence, ViewId};
 use message_selector::internals::room::{Fits, Room};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -85,16 +85,12 @@ export! {
     queue_waiting(queue, most: usize) -> u32 = give_words(queue.waiting(most, &mut Intake(usize::MAX)));
     queue_unmatched(queue, most: usize) -> u32 = give_words(queue.unmatched(most));
     queue_view_depth(queue, view: u32) -> usize = queue.view_depth(id(view));
-    queue_next_taker(queue) -> u32 = number(queue.next_taker());
-    queue_lane_of(queue, message: u32) -> u32 = number(queue.lane_of(id(message)));
-    queue_owner_of(queue, message: u32) -> u32 = number(queue.owner_of(id(message)));
-    queue_attempts(queue, message: u32) -> u32 = queue.message(id(message)).attempts;
-    queue_next_deadline(queue, with_expiry: u32) -> f64 = queue.next_deadline(with_expiry != 0);
     queue_awaits_retry(queue) -> u32 = queue.awaits_retry().into();
     queue_oldest_unmatched(queue) -> u32 = number(queue.oldest_unmatched());
     // These change nothing that a claim depends on.
     queue_wants_refiling(queue, view: u32) -> u32 = queue.wants_refiling(id(view), &mut Intake(usize::MAX)).into();
     queue_refiled(queue, complete: u32) = queue.refiled(complete != 0);
+    queue_hold_view(queue, view: u32, is_held: u32) = queue.hold_view(id(view), is_held != 0);
     queue_pause(queue, taker: u32, paused: u32) = queue.pause(id(taker), paused != 0);
     queue_free_slot(queue, taker: u32) = queue.free_slot(id(taker));
     queue_extend(queue, message: u32, deadline: f64) = queue.extend(id(message), deadline);
@@ -105,9 +101,7 @@ export! {
     changing:
     queue_close_view(queue, view: u32) -> u32 = give_words(queue.close_view(id(view)));
     queue_forget_closed_views(queue) = queue.forget_closed_views();
-    queue_poll(queue, view: u32, deadline: f64) -> u32 = number(queue.poll(id(view), deadline));
     queue_close_taker(queue, taker: u32) = queue.close_taker(id(taker));
-    queue_serve(queue, taker: u32, deadline: f64) -> u32 = number(queue.serve(id(taker), deadline));
     queue_finish_lane(queue, lane: u32) = queue.finish_lane(id(lane));
     queue_fail(queue, message: u32, max_attempts: f64) -> u32 = queue.fail(id(message), max_attempts) as u32;
     queue_retry(queue, message: u32, due: f64) = queue.retry(id(message), due);
@@ -123,6 +117,36 @@ pub fn queue_new() -> u32 {
 #[wasm_bindgen]
 pub fn queue_free(handle: u32) {
     memory::update(QUEUES.with(|queues| queues.close(handle)).claim, Claim::default());
+}
+
+/// Whether intake would be granted, and so one more view of every message would fit.
+#[wasm_bindgen]
+pub fn queue_has_room() -> bool {
+    Intake(usize::MAX).take(0).is_ok()
+}
+
+/// Begins an attempt at a view's first message, or with no view for the taker whose turn it is. Gives the message, and
+/// outputs the attempt's number, the taker and the lane.
+#[wasm_bindgen]
+pub fn queue_take(handle: u32, view: u32, deadline: f64) -> u32 {
+    number(changing(handle, |queue| {
+        let (taker, message) = match id::<ViewId>(view).some() {
+            Some(view) => (None, queue.poll(view, deadline)?),
+            None => queue.next_taker().and_then(|taker| Some((Some(taker), queue.serve(taker, deadline)?)))?,
+        };
+        let attempts = queue.message(message).attempts;
+        give_numbers([attempts.into(), number(taker).into(), number(queue.lane_of(message)).into()]);
+        Some(message)
+    }))
+}
+
+/// Whether some taker can be served. Outputs the next deadline, and the next that is no expiry.
+#[wasm_bindgen]
+pub fn queue_outlook(handle: u32) -> bool {
+    reading(handle, |queue| {
+        give_numbers([queue.next_deadline(true), queue.next_deadline(false)]);
+        queue.next_taker().is_some()
+    })
 }
 
 #[wasm_bindgen]
@@ -207,31 +231,34 @@ pub fn queue_find_lane(handle: u32, first: u32, count: u32, view: u32) -> u32 {
 
 /// Outputs the kind and the id of the next deadline to act on, if one has come.
 #[wasm_bindgen]
-pub fn queue_advance(handle: u32, now: f64) -> u32 {
+pub fn queue_advance(handle: u32, now: f64) -> bool {
     let (kind, id) = match changing(handle, |queue| queue.advance(now)) {
-        None => return 0,
+        None => return false,
         Some(Due::Expired(message)) => (EXPIRED, message.raw()),
         Some(Due::TimedOut(message)) => (TIMED_OUT, message.raw()),
         Some(Due::Waited(taker)) => (WAITED, taker.raw()),
     };
-    give_numbers(&[kind.into(), id.into()])
+    give_numbers([kind.into(), id.into()]);
+    true
 }
 
-/// Outputs a message's state, attempts, whether it has been tried, and its deadline.
+/// Outputs a message's state, attempts, whether it has been tried, its deadline, its lane, and the view that has that.
 #[wasm_bindgen]
-pub fn queue_describe(handle: u32, message: u32) -> u32 {
+pub fn queue_describe(handle: u32, message: u32) {
     reading(handle, |queue| {
-        let &Held { state, attempts, tried, deadline, .. } = queue.message(MessageId::from_raw(message));
-        give_numbers(&[f64::from(state as u8), attempts.into(), tried.into(), deadline])
-    })
+        let message: MessageId = id(message);
+        let &Held { state, attempts, tried, deadline, .. } = queue.message(message);
+        let (lane, owner) = (number(queue.lane_of(message)), number(queue.owner_of(message)));
+        give_numbers([f64::from(state as u8), attempts.into(), tried.into(), deadline, lane.into(), owner.into()]);
+    });
 }
 
 /// Outputs the counts, in the order of [`Counts`].
 #[wasm_bindgen]
-pub fn queue_counts(handle: u32) -> u32 {
+pub fn queue_counts(handle: u32) {
     let Counts { sent, waiting, delayed, in_flight, acked, dead_lettered, removed, unmatched, .. } =
         reading(handle, |queue| queue.counts());
     give_numbers(
-        &[sent, waiting, delayed, in_flight, acked, dead_lettered, removed, unmatched].map(|count| count as f64),
-    )
+        [sent, waiting, delayed, in_flight, acked, dead_lettered, removed, unmatched].map(|count| count as f64),
+    );
 }

@@ -8,7 +8,7 @@ use message_selector::internals::row::{Cell, tag};
 use message_selector::internals::text::utf16;
 use message_selector_wasm::compiler::{compile, disassemble, file, parse_number};
 use message_selector_wasm::frame::{reserve_cells, reserve_inbox, reserve_programs, reserve_text};
-use message_selector_wasm::output::output_address;
+use message_selector_wasm::output::{numbers_address, output_address};
 use message_selector_wasm::run::{cast_and_run, evaluate, matches};
 use message_selector_wasm::{queue, run, set};
 use serde_json::{Value, json};
@@ -55,6 +55,13 @@ fn output<T: Copy>(count: u32) -> Vec<T> {
     let start = std::ptr::with_exposed_provenance::<T>(output_address());
     #[allow(unsafe_code, reason = "the host reads through this address too, before its next call")]
     unsafe { std::slice::from_raw_parts(start, count as usize) }.to_vec()
+}
+
+fn numbers<const COUNT: usize>() -> [f64; COUNT] {
+    #[allow(unsafe_code, reason = "as for `output`")]
+    unsafe {
+        *std::ptr::with_exposed_provenance(numbers_address())
+    }
 }
 
 /// Gives where its casts start and end.
@@ -181,7 +188,7 @@ fn a_set_tells_its_columns_and_outputs_its_matches_in_order() {
     let handle = set::set_new();
     let add = |text, replacing| {
         post(text);
-        set::set_add(handle, replacing)
+        set::set_add(handle, replacing, 0)
     };
     let (first, second) = (add("n = 1", NONE), add("n > 1", NONE));
     let replacement = add("n = 2", first);
@@ -213,10 +220,15 @@ fn a_queue_serves_what_a_view_selects_and_outputs_its_counts() {
         write(reserve_cells, 0, &[Cell { column: 1, ..cell(tag::LONG, n) }]);
         queue::queue_send(handle, 0, 1, n as f64, 4, 50.0, NEVER)
     });
-    assert_eq!((queue::queue_next_taker(handle), queue::queue_serve(handle, taker, NEVER)), (taker, selected));
-    assert_eq!(queue::queue_next_taker(handle), NONE);
+    assert!(queue::queue_outlook(handle));
+    assert_eq!(queue::queue_take(handle, NONE, NEVER), selected);
+    assert_eq!(numbers(), [1, taker, NONE].map(f64::from));
+    assert!(!queue::queue_outlook(handle));
+    assert_eq!(numbers(), [50.0, NEVER]);
     queue::queue_end(handle, selected, Outcome::Acked as usize);
-    assert_eq!(output::<f64>(queue::queue_counts(handle)), [2.0, 1.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0]);
-    assert_eq!(output::<f64>(queue::queue_advance(handle, 50.0)), [queue::EXPIRED, unmatched].map(f64::from));
+    queue::queue_counts(handle);
+    assert_eq!(numbers(), [2.0, 1.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0]);
+    assert!(queue::queue_advance(handle, 50.0));
+    assert_eq!(numbers(), [queue::EXPIRED, unmatched].map(f64::from));
     queue::queue_free(handle);
 }

@@ -36,7 +36,6 @@ export interface Watcher {
 }
 
 export class Attempt<T> {
-  readonly number: number;
   readonly delivery: Delivery<T>;
   watcher: Watcher | undefined = undefined;
   #controller: AbortController | undefined;
@@ -45,8 +44,8 @@ export class Attempt<T> {
   constructor(
     readonly broker: Broker<T>,
     readonly message: Held<T>,
+    readonly number: number,
   ) {
-    this.number = broker.store.state.attempts(message.ticket);
     this.delivery = new PublicDelivery(this);
     message.attempt = this;
   }

@@ -2,7 +2,7 @@
 //
 // Each operation changes the state in one go and then calls `changed` or `react`, which is where users'
 // callbacks run. So a callback finds the queue whole, and may call any method.
-import { DEAD_LETTERED, NONE } from '../../generated/constants.js';
+import { DEAD_LETTERED } from '../../generated/constants.js';
 import { attempt, ignore } from '../callbacks.js';
 import { asChannelError } from '../error.js';
 import { Turns } from '../fifo.js';
@@ -19,13 +19,17 @@ import { Views } from './views.js';
 
 /** A consumer, or a pending receive. */
 export interface Taker<T> {
-  take(attempt: Attempt<T>): void;
+  readonly view: number;
+  /** `lane` is NONE for a message in no lane. */
+  take(attempt: Attempt<T>, lane: number): void;
+  /** Its view has run out of memory, and it must let go of that. */
+  fail(error: unknown): void;
   /** Stops waiting: its time is up, or the queue is closing. */
   giveUp?(timedOut: boolean): void;
 }
 
 export class Broker<T> {
-  readonly store = new Store<T>();
+  readonly store = new Store<T>((view, error) => this.#viewFailed(view, error));
   readonly views = new Views(this.store);
   readonly letters: DeadLetters<T>;
   /** By id. */
@@ -73,7 +77,7 @@ export class Broker<T> {
 
   bury(message: Held<T>, cause: DeadLetter['cause'], reason?: string): void {
     const { id, body, headers, timestamp, priority, expiresAt, sequence } = message;
-    const attempts = this.store.state.attempts(message.ticket);
+    const { attempts } = this.store.state.progress(message.ticket);
     const letter = { id, body, headers, timestamp, priority, expiresAt, sequence, cause, reason, attempts };
     this.store.end(message, DEAD_LETTERED);
     this.letters.add(letter);
@@ -81,7 +85,7 @@ export class Broker<T> {
   }
 
   ownerOf(message: Held<T>): LaneOwner<T> | undefined {
-    return this.laneOwners.get(this.store.state.ownerOf(message.ticket));
+    return this.laneOwners.get(this.store.state.progress(message.ticket).owner);
   }
 
   ackDeadline(): number {
@@ -92,8 +96,9 @@ export class Broker<T> {
   /** Starts an attempt at a view's first message. The caller must then call `changed`. */
   poll(view: number): Attempt<T> | undefined {
     this.store.rehome();
-    const ticket = this.store.state.poll(view, this.ackDeadline());
-    return ticket === NONE ? undefined : new Attempt(this, this.store.at(ticket));
+    if (this.store.catchUp.holdsAll) return undefined;
+    const taken = this.store.state.poll(view, this.ackDeadline());
+    return taken && new Attempt(this, this.store.at(taken.ticket), taken.attempts);
   }
 
   get nextDeadline(): number {
@@ -124,6 +129,12 @@ export class Broker<T> {
   changed(): void {
     this.#announce();
     this.react();
+  }
+
+  /** As `changed`, after a send. A running pump will find the message, so often there is nothing to ask. */
+  sent({ ttlMs = this.settings.ttlMs, delayMs }: Sending): void {
+    if (ttlMs === Infinity && !delayMs) this.progressed();
+    else this.changed();
   }
 
   /** As `changed`, after the start or the ack of an attempt. Those set no deadline but an ack timeout. */
@@ -159,13 +170,10 @@ export class Broker<T> {
   react(): void {
     if (!this.#stopped) {
       if (!this.#advancing) this.store.rehome();
-      const { state } = this.store;
-      const next = state.nextDeadline(true);
-      if (next !== Infinity || this.#nextDeadline !== Infinity) {
-        this.#alarm?.set(next, state.nextDeadline(false) !== Infinity);
-      }
-      this.#nextDeadline = next;
-      if (!this.#pump.busy && state.nextTaker() !== NONE) this.#pump.wake();
+      const { nextDeadline, keepsAlive, canServe } = this.store.state.outlook();
+      if (nextDeadline !== Infinity || this.#nextDeadline !== Infinity) this.#alarm?.set(nextDeadline, keepsAlive);
+      this.#nextDeadline = nextDeadline;
+      if (canServe || this.store.catchUp.isBusy) this.#pump.wake();
     }
     if (!this.#advancing) this.later.run();
     this.#checkIdle();
@@ -183,6 +191,7 @@ export class Broker<T> {
     this.#stopped = true;
     this.#nextDeadline = Infinity;
     this.#alarm?.set(Infinity, false);
+    this.store.catchUp.stop();
     this.store.state.free();
     this.#checkIdle();
   }
@@ -190,12 +199,18 @@ export class Broker<T> {
   #serveNext(): boolean {
     this.advance();
     if (this.#stopped) return false;
-    this.store.rehome();
-    const taker = this.store.state.nextTaker();
-    if (taker === NONE) return false;
-    const ticket = this.store.state.serve(taker, this.ackDeadline());
-    this.takers[taker]?.take(new Attempt(this, this.store.at(ticket)));
+    const { store } = this;
+    store.rehome();
+    const hasWalked = store.catchUp.step();
+    const taken = store.catchUp.holdsAll ? undefined : store.state.serve(this.ackDeadline());
+    if (!taken) return hasWalked;
+    this.takers[taken.taker]?.take(new Attempt(this, store.at(taken.ticket), taken.attempts), taken.lane);
     return true;
+  }
+
+  #viewFailed(view: number, error: unknown): void {
+    for (const taker of this.takers.filter((taker) => taker?.view === view)) taker?.fail(asChannelError(error));
+    this.views.discard(view);
   }
 
   #checkIdle(): void {

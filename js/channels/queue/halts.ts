@@ -24,7 +24,7 @@ export class Halts<T> {
   add(message: Held<T>, error: unknown): Halt<T> {
     const key = this.orderBy === undefined ? undefined : new EnvelopeSource(message).get(this.orderBy);
     const halt = { lane: key ?? undefined, message: new PublicMessage(message), error };
-    const lane = this.state.laneOf(message.ticket);
+    const { lane } = this.state.progress(message.ticket);
     const stuck = [...(this.#byLane.get(lane) ?? []), { message, halt }];
     stuck.sort((a, b) => a.message.sequence - b.message.sequence);
     this.#byLane.set(lane, stuck);
@@ -49,7 +49,7 @@ export class Halts<T> {
   }
 
   delete(message: Held<T>): void {
-    const lane = this.state.laneOf(message.ticket);
+    const { lane } = this.state.progress(message.ticket);
     const others = this.#byLane.get(lane)?.filter((stuck) => stuck.message !== message) ?? [];
     if (others.length > 0) this.#byLane.set(lane, others);
     else this.#byLane.delete(lane);

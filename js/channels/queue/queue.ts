@@ -95,7 +95,7 @@ export class Queue<T = unknown> implements AsyncDisposable {
       throw new ChannelError('full', `the queue is full: maxMessages is ${maxMessages}${among}`);
     }
     const id = broker.add(body, sending);
-    broker.changed();
+    broker.sent(sending);
     return id;
   }
 
@@ -153,6 +153,8 @@ export class Queue<T = unknown> implements AsyncDisposable {
   browse(selector?: SelectorLike, options?: { limit?: number | undefined }): Message<T>[] {
     const compiled = maybeSelector(selector);
     const limit = readLimit('browse', options);
+    // Lanes change the order.
+    this.#broker.store.catchUp.finishFor(undefined);
     const reading = this.#read();
     const found: Message<T>[] = [];
     // In growing steps, so that a small limit does not cost a list of the whole backlog.
@@ -170,6 +172,7 @@ export class Queue<T = unknown> implements AsyncDisposable {
   /** Waiting messages that no current consumer selects. */
   unmatched(options?: { limit?: number | undefined }): Message<T>[] {
     const limit = readLimit('unmatched', options);
+    this.#broker.store.catchUp.finish();
     return this.#read()
       .waiting(true, limit)
       .map((message) => new PublicMessage(message));
@@ -234,6 +237,7 @@ export class Queue<T = unknown> implements AsyncDisposable {
   }
 
   stats(): QueueStats {
+    this.#broker.store.catchUp.finish();
     const reading = this.#read();
     const oldest = reading.oldestUnmatched();
     return {

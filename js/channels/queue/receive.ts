@@ -8,7 +8,7 @@ import type { PendingReceive } from './iterate.js';
 import type { Delivery } from './types.js';
 
 export function receiveNow<T>(broker: Broker<T>, selector: SelectorLike): Delivery<T> | undefined {
-  const view = inChannel(() => broker.views.acquire(selector));
+  const view = inChannel(() => broker.views.acquire(selector, false));
   broker.advance();
   const attempt = broker.poll(view.id);
   broker.views.release(view);
@@ -25,7 +25,7 @@ export function receiveLater<T>(
 ): PendingReceive<Delivery<T>> {
   const { state } = broker.store;
   const deadline = timeoutMs === Infinity ? Infinity : broker.settings.now() + timeoutMs;
-  const view = inChannel(() => broker.views.acquire(selector));
+  const view = inChannel(() => broker.views.acquire(selector, timeoutMs > 0));
   let id: number;
   try {
     id = state.openReceiver(view.id, deadline);
@@ -47,13 +47,18 @@ export function receiveLater<T>(
       if (attempt) broker.changed();
       else broker.react();
     };
-    const stopListening = onAbort(signal, () => {
-      reject(signal?.reason);
+    const fail = (error: unknown) => {
+      reject(error);
       finish();
-    });
+    };
+    const giveUp = (timedOut: boolean) => {
+      // A last look, so that a timeout of 0 still gets a message that is there.
+      if (timedOut) broker.store.catchUp.finishFor(view.id);
+      if (waiting) finish(timedOut ? broker.poll(view.id) : undefined);
+    };
+    const stopListening = onAbort(signal, () => fail(signal?.reason));
     cancel = finish;
-    // A last look, so that a timeout of 0 still gets a message that is there.
-    broker.takers[id] = { take: finish, giveUp: (timedOut) => finish(timedOut ? broker.poll(view.id) : undefined) };
+    broker.takers[id] = { view: view.id, take: finish, fail, giveUp };
   });
   if (deadline < Infinity) broker.deadlineMoved();
   broker.react();

@@ -2,24 +2,14 @@
 import { file } from '../../engine/compiler.js';
 import type { Recipe } from '../../engine/crossing.js';
 import { type Lanes, type Listed, QueueState } from '../../engine/queue-state.js';
-import { OutOfMemory } from '../../errors/error.js';
+import { fits, OutOfMemory } from '../../errors/error.js';
 import { NONE } from '../../generated/constants.js';
 import { EnvelopeSource } from '../message.js';
+import { CatchUp } from './catch-up.js';
 import type { Held } from './held.js';
 
 /** Filing a backlog by a header costs about as much as this many walks of it. */
 const WALKS_BEFORE_FILING = 8;
-
-/** Whether `action` found the memory that it needed. */
-function fits(action: () => void): boolean {
-  try {
-    action();
-    return true;
-  } catch (error) {
-    if (error instanceof OutOfMemory) return false;
-    throw error;
-  }
-}
 
 export class Store<T> {
   readonly state = new QueueState();
@@ -29,13 +19,21 @@ export class Store<T> {
   #isRehoming = false;
   #walks = 0;
   size = 0;
+  readonly catchUp: CatchUp;
+
+  /** `viewFailed` is told of a view that ran out of memory after `openView` had returned. */
+  constructor(viewFailed: (view: number, error: unknown) => void) {
+    this.catchUp = new CatchUp(this.state, (ticket, use) => this.#show(this.#messages[ticket], use), viewFailed);
+  }
 
   at(ticket: number): Held<T> {
     return this.#messages[ticket] as Held<T>;
   }
 
-  #listed(tickets: number[]): Held<T>[] {
-    return tickets.map((ticket) => this.at(ticket));
+  #listed(tickets: Int32Array): Held<T>[] {
+    const messages: Held<T>[] = [];
+    for (const ticket of tickets) messages.push(this.at(ticket));
+    return messages;
   }
 
   /** `due` is Infinity for a message that is not delayed. */
@@ -63,13 +61,11 @@ export class Store<T> {
     this.size--;
   }
 
-  /** Opens a view, and shows it the messages already held. */
-  openView(recipe: Recipe, lanes?: Lanes): number {
-    const view = this.#openEmptyView(file(recipe, lanes?.orderBy), lanes);
+  /** Opens a view, and shows it the messages already held: before it returns, unless it `mayWait`. */
+  openView(recipe: Recipe, mayWait: boolean, lanes?: Lanes): number {
+    const view = this.state.openView(file(recipe, lanes?.orderBy), lanes);
     try {
-      for (const message of this.#listed(this.state.candidates(view))) {
-        this.#show(message, (values) => this.state.offer(values, message.ticket, view));
-      }
+      this.catchUp.start(view, this.size, { isSequential: lanes !== undefined, mayWait });
       return view;
     } catch (error) {
       this.closeView(view);
@@ -82,7 +78,8 @@ export class Store<T> {
     let found: Held<T>[] | undefined;
     if (this.#walks++ >= WALKS_BEFORE_FILING) {
       fits(() => {
-        const view = this.#openEmptyView(file(recipe));
+        const view = this.state.openView(file(recipe), undefined);
+        this.catchUp.file(view);
         found = this.#listed(this.state.candidates(view));
         this.closeView(view);
       });
@@ -90,18 +87,9 @@ export class Store<T> {
     return found ?? this.all();
   }
 
-  #openEmptyView(filing: Uint32Array, lanes?: Lanes): number {
-    const { state } = this;
-    const view = state.openView(filing, lanes);
-    if (state.wantsRefiling(view)) {
-      const refile = (message: Held<T>) => this.#show(message, (values) => state.refile(values, message.ticket));
-      state.refiled(fits(() => this.all().forEach(refile)));
-    }
-    return view;
-  }
-
   /** Closes a view, and finds the messages of its lanes new homes. */
   closeView(view: number): void {
+    this.catchUp.forget(view);
     const homeless = this.#listed(this.state.closeView(view));
     if (homeless.length > 0) this.#homeless = homeless.reverse().concat(this.#homeless);
     this.rehome();
@@ -124,7 +112,8 @@ export class Store<T> {
     }
   }
 
-  #show(message: Held<T>, call: (values: Listed) => void): void {
+  #show(message: Held<T> | undefined, call: (values: Listed) => void): void {
+    if (!message) return;
     const values = this.state.list(new EnvelopeSource(message));
     // Reading a body can run its getters, which may have taken any message.
     if (message.ticket !== NONE) call(values);

@@ -20,7 +20,7 @@ const LISTED_BEYOND = 2 ** 16;
 /** They are counted each time that they may have grown by this much. */
 const GROWTH_BETWEEN_COUNTS = 2 ** 18;
 
-type Host = Pick<Store<unknown>, 'openView' | 'closeView' | 'state' | 'size'>;
+type Host = Pick<Store<unknown>, 'openView' | 'closeView' | 'catchUp' | 'state' | 'size'>;
 
 export interface View {
   readonly id: number;
@@ -45,38 +45,47 @@ export class Views {
     this.#store = store;
   }
 
-  acquire(selector: SelectorLike): View {
+  /** Unless it `mayWait`, the view has caught up with the backlog. */
+  acquire(selector: SelectorLike, mayWait: boolean): View {
     const recipe = recipeOf(selector);
     const identity = identityOf(recipe.definition);
+    const { catchUp, state, size } = this.#store;
+    if (!mayWait && catchUp.isBusy) catchUp.finishFor(this.#open.get(identity)?.id);
     let view = this.#open.get(identity);
     if (view) {
       if (view === this.#latest) this.#latest = undefined;
       else this.#idleLike(view).delete(view);
       view.standing = true;
     } else {
-      view = { id: this.#openView(recipe), identity, users: 0, standing: this.#wasDropped(identity) };
+      view = { id: this.#openView(recipe, mayWait), identity, users: 0, standing: this.#wasDropped(identity) };
       this.#open.set(identity, view);
-      this.#grow(this.#store.state.viewDepth(view.id));
+      this.#grow(catchUp.isBehind(view.id) ? size : state.viewDepth(view.id));
     }
     view.users++;
     return view;
   }
 
   /** Views that nobody is using must not keep a full queue from being drained. */
-  #openView(recipe: Recipe): number {
+  #openView(recipe: Recipe, mayWait: boolean): number {
     try {
-      return this.#store.openView(recipe);
+      return this.#store.openView(recipe, mayWait);
     } catch (error) {
       if (!(error instanceof OutOfMemory)) throw error;
       this.#replaceLatest(undefined);
       for (const view of [...this.#usedOnce, ...this.#standing]) this.#close(view);
       this.#store.state.forgetClosedViews();
-      return this.#store.openView(recipe);
+      return this.#store.openView(recipe, mayWait);
     }
   }
 
   release(view: View): void {
     if (--view.users === 0) this.#replaceLatest(view);
+  }
+
+  /** Closes a view that could not catch up, once its users have released it. */
+  discard(id: number): void {
+    this.#replaceLatest(undefined);
+    for (const view of [...this.#usedOnce, ...this.#standing]) if (view.id === id) this.#close(view);
   }
 
   /** After each send, which any view may have listed. */

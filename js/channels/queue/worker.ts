@@ -4,7 +4,7 @@ import { NONE } from '../../generated/constants.js';
 import { recipeOf, type Selector } from '../../selector/selector.js';
 import { notify, onAbort, promiseOf } from '../callbacks.js';
 import { ASYNC_DISPOSE } from '../dispose.js';
-import { inChannel } from '../error.js';
+import { ChannelError, inChannel } from '../error.js';
 import { type Attempt, type Ending, type LaneOwner, reasonOf, type Watcher } from './attempt.js';
 import type { Broker, Taker } from './broker.js';
 import type { ConsumerSettings } from './consume-options.js';
@@ -20,7 +20,7 @@ export class Worker<T> implements Taker<T>, LaneOwner<T>, Watcher {
   readonly #settings: ConsumerSettings<T>;
   /** A continuous consumer shares its view; a sequential one has its own. */
   readonly #shared: View | undefined;
-  readonly #view: number;
+  readonly view: number;
   #taker: number;
   readonly #halts: Halts<T>;
   /** The lanes whose handler has not ended, though its attempt may have. */
@@ -47,23 +47,22 @@ export class Worker<T> implements Taker<T>, LaneOwner<T>, Watcher {
     this.#state = broker.store.state;
     this.#handler = handler;
     this.#settings = settings;
-    this.#shared = settings.lanes ? undefined : broker.views.acquire(selector);
-    this.#view = this.#shared?.id ?? broker.store.openView(recipeOf(selector), settings.lanes);
-    this.#halts = new Halts(this.#state, this.#view, settings.lanes?.orderBy);
+    this.#shared = settings.lanes ? undefined : broker.views.acquire(selector, true);
+    this.view = this.#shared?.id ?? broker.store.openView(recipeOf(selector), true, settings.lanes);
+    this.#halts = new Halts(this.#state, this.view, settings.lanes?.orderBy);
     try {
-      this.#taker = this.#state.openConsumer(this.#view, settings.concurrency);
+      this.#taker = this.#state.openConsumer(this.view, settings.concurrency);
     } catch (error) {
       this.#giveUpView();
       throw error;
     }
-    if (settings.lanes) broker.laneOwners.set(this.#view, this);
+    if (settings.lanes) broker.laneOwners.set(this.view, this);
     broker.takers[this.#taker] = this;
     this.#stopListening = onAbort(settings.signal, () => this.close());
   }
 
-  take(attempt: Attempt<T>): void {
+  take(attempt: Attempt<T>, lane: number): void {
     const broker = this.#broker;
-    const lane = this.#shared ? NONE : this.#state.laneOf(attempt.message.ticket);
     if (lane !== NONE) this.#busyLanes.add(lane);
     this.#running++;
     broker.running++;
@@ -118,6 +117,14 @@ export class Worker<T> implements Taker<T>, LaneOwner<T>, Watcher {
     this.#broker.running--;
     if (this.#taker !== NONE) this.#state.freeSlot(this.#taker);
     if (--this.#running === 0) this.#drained?.();
+  }
+
+  fail(error: unknown): void {
+    const { later, settings } = this.#broker;
+    const told =
+      error instanceof ChannelError ? new ChannelError(error.code, `${this.name} was closed: ${error.message}`) : error;
+    later.add(() => settings.report(told));
+    this.close();
   }
 
   halt(message: Held<T>, error: unknown): void {
@@ -182,12 +189,12 @@ export class Worker<T> implements Taker<T>, LaneOwner<T>, Watcher {
     for (const lane of this.#busyLanes) this.#state.finishLane(lane);
     this.#busyLanes.clear();
     this.#halts.clear();
-    broker.laneOwners.delete(this.#view);
-    broker.store.closeView(this.#view);
+    broker.laneOwners.delete(this.view);
+    broker.store.closeView(this.view);
   }
 
   stats(): QueueStats['consumers'][number] {
-    const waiting = this.#state.viewDepth(this.#view);
+    const waiting = this.#state.viewDepth(this.view);
     return {
       name: this.name,
       selector: this.selector.source,

@@ -127,6 +127,7 @@ export function hardShapes({ below, chance, pick }) {
       () =>
         `${name()} ${pick(['', '', 'NOT '])}LIKE '${pick(['%', '%', '', '_'])}${word()}${pick(['%', '%', '_', '', `%${word()}%`])}'`,
       () => `${name()} IS ${pick(['', 'NOT '])}NULL`,
+      () => `NOT ${name()} ${pick(['<', '<=', '>', '>=', `BETWEEN ${below(15)} AND`])} ${below(30)}`,
       () => `${name()} * 2 > ${pick([below(60), name()])}`,
       () => ((own) => `${own} >= '${word()}' AND ${own} < '${word()}'`)(name()),
     ])();
@@ -163,5 +164,22 @@ export function hardShapes({ below, chance, pick }) {
       ])(),
     headers: () =>
       Object.fromEntries(some(4, () => [name(), chance(0.15) ? some(3, scalar).slice(below(2)) : scalar()])),
+  };
+}
+
+/** Many of a few forms, which a large set keeps as patches on one another. */
+export function tenants({ below, chance, pick }) {
+  const tenant = () => `t-${below(chance(0.5) ? 40 : 400)}`;
+  const total = () => pick([below(300), below(300) / 7]);
+  const forms = [
+    () => `tenant = '${tenant()}' AND total ${pick(['>', '<=', '='])} ${total()}`,
+    () => `tenant IN ('${tenant()}', '${tenant()}') AND (total < ${total()} OR kind = '${tenant()}')`,
+    () => `tenant LIKE '${tenant()}%' AND NOT total > ${total()}`,
+    () => `kind NOT IN ('${tenant()}', '${tenant()}')`,
+    () => Selector.where(`ANY item IN list SATISFIES item = '${tenant()}' END AND total > ${total()}`),
+  ];
+  return {
+    selector: () => pick(forms)(),
+    headers: () => ({ tenant: tenant(), kind: tenant(), total: chance(0.9) ? total() : 'none', list: [tenant()] }),
   };
 }

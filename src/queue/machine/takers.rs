@@ -90,7 +90,7 @@ impl Machine {
     #[inline(never)]
     pub(super) fn schedule(&mut self, id: ViewId) {
         let view = &mut self.views[id];
-        let turn = if view.ready.count() > 0 { view.free.first().map(|(turn, _)| turn) } else { None };
+        let turn = if view.ready.count() > 0 && !view.is_held { view.free.first().map(|(turn, _)| turn) } else { None };
         if turn != view.turn {
             for (turn, present) in [(std::mem::replace(&mut view.turn, turn), false), (turn, true)] {
                 if let Some(turn) = turn {

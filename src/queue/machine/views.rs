@@ -39,6 +39,8 @@ pub struct View {
     pub free: Ranked<TakerId>,
     /// Its key in `Machine::runnable`, if it is there.
     pub turn: Option<u64>,
+    /// It gives out nothing, since the host has not yet offered it all the backlog.
+    pub is_held: bool,
     pub consumers: usize,
     pub unpaused_consumers: usize,
     pub sequential: bool,
@@ -80,6 +82,12 @@ impl Machine {
         Ok(id)
     }
 
+    /// Stops a view from giving out messages, or lets it.
+    pub fn hold_view(&mut self, id: ViewId, is_held: bool) {
+        self.views[id].is_held = is_held;
+        self.schedule(id);
+    }
+
     /// Closes a view that has no takers. Gives the messages of its lanes, which the host must [`Self::rematch`].
     pub fn close_view(&mut self, id: ViewId) -> &[MessageId] {
         let selector = self.views[id].selector.take().expect("a view is closed once");
@@ -103,7 +111,7 @@ impl Machine {
         }
     }
 
-    /// Adds a held message to a new view, if the selector matches its values.
+    /// Adds a held message to a new view, if the selector matches its values. It does no harm if the view has it.
     pub fn offer(&mut self, view: ViewId, id: MessageId, values: &Loaded, room: &mut dyn Room) -> Fits {
         let selector = self.views[view].selector.expect("only an open view is offered messages");
         // A message that is in a lane belongs to an older sequential consumer.
@@ -126,6 +134,9 @@ impl Machine {
         message.views.push(joined, |view| self.views[view.id].opened == view.opened);
         if message.waits() {
             self.views[view].ready.put(message.rank(), id, true);
+            if self.views[view].consumers > 0 {
+                self.unmatched.put(message.rank(), id, false);
+            }
             self.schedule(view);
         } else {
             self.unlisted = self.unlisted + message.views.len() - before;
@@ -149,7 +160,7 @@ impl Machine {
 
     /// Takes the first message of a view, for a caller who is no taker.
     pub fn poll(&mut self, view: ViewId, deadline: f64) -> Option<MessageId> {
-        let (_, id) = self.views[view].ready.first()?;
+        let (_, id) = self.views[view].ready.first().filter(|_| !self.views[view].is_held)?;
         self.begin(id, deadline);
         Some(id)
     }
