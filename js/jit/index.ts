@@ -43,10 +43,12 @@ function generate(logic: Logic, byVm: Matches): Matches {
   const findEvent = `let event = eventIn(body, headers); if (event === undefined) event = headers;
     else if (!${isPlain('event')}) return byVm(headers, body);`;
   // Functions with one source would share what the engine learns of their reads, so each is numbered.
+  // `body` is no parameter, since V8 takes as long to fill in a missing one as to run a small selector.
   const source = `'use strict'; // ${++made}
     const { ${Object.keys(given)} } = given;
     ${writer.constants.map((_, at) => `const constant${at} = constants[${at}];`).join(' ')}
-    return function matches(headers, body) {
+    return function matches(headers) {
+      const body = arguments.length > 1 ? arguments[1] : undefined;
       if (!${isPlain('headers')}) return byVm(headers, body);
       let value, isRare = false;
       try {
