@@ -122,6 +122,24 @@ test('a receive whose time is up still gets a message that is there', async () =
   assert.equal((await receiving).body, 4999);
 });
 
+test('a receive whose time is up, and a sequential consumer, wait for no other reader', async () => {
+  const starts = {
+    receive: (queue) => queue.receive("kind > 'z'", { timeoutMs: 0.001 }),
+    sequential: (queue) => {
+      queue.send(null, { headers: { kind: 'z' } });
+      return new Promise((resolve) => queue.consume("kind > 'y'", resolve, { sequential: true }));
+    },
+  };
+  for (const start of Object.values(starts)) {
+    const { queue, reads } = counted(20_000);
+    for (const at of upTo(10)) queue.consume(Selector.where(`n < -${at}`), assert.fail);
+    await start(queue);
+    // Every pass lists all that the queue's selectors read.
+    assert.ok(reads.count < 5 * 20_000, `${reads.count}`);
+    await queue.close();
+  }
+});
+
 test('a consumer or a queue that closes on the way loses nothing', async () => {
   for (const options of [{}, { orderBy: 'lane' }]) {
     const queue = backlog(80_000);

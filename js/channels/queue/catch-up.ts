@@ -5,7 +5,6 @@
 // so until it is done nobody is served.
 import type { Listed, QueueState } from '../../engine/queue-state.js';
 import { fits } from '../../errors/error.js';
-import { Fifo } from '../fifo.js';
 
 /** A backlog no deeper than this is shown at once. */
 const SHALLOW = 1024;
@@ -17,17 +16,20 @@ export type Show = (ticket: number, use: (values: Listed) => void) => void;
 
 interface Walk {
   readonly view: number;
-  readonly isSequential: boolean;
   readonly steps: Iterator<void>;
 }
 
+const firstOf = (walks: Set<Walk>): Walk | undefined => walks.values().next().value;
+
 export class CatchUp {
-  /** Oldest first, which is the order in which sequential views claim messages. */
-  readonly #line = new Fifo<Walk>();
-  /** Those of the line whose views are still open. */
+  /** Oldest first. One whose view has closed stays until it has ended its filing. */
+  readonly #line = new Set<Walk>();
+  /** Those whose views are still open. */
   readonly #byView = new Map<number, Walk>();
-  #current: Walk | undefined;
-  #sequential = 0;
+  /** Of those the sequential ones, in the order in which they claim messages. They go first. */
+  readonly #sequential = new Set<Walk>();
+  /** Only one may, or it could declare another's filing complete. */
+  #isFiling = false;
   /** A body's getter may call the queue in the middle of a step. */
   #isStepping = false;
 
@@ -39,12 +41,12 @@ export class CatchUp {
   ) {}
 
   get isBusy(): boolean {
-    return this.#current !== undefined;
+    return this.#line.size > 0;
   }
 
   /** Whether nobody may be served. */
   get holdsAll(): boolean {
-    return this.#sequential > 0;
+    return this.#sequential.size > 0;
   }
 
   isBehind(view: number): boolean {
@@ -59,23 +61,25 @@ export class CatchUp {
       for (const _ of this.#walk(view, () => true));
       return;
     }
-    const walk: Walk = { view, isSequential, steps: this.#walk(view, () => this.#byView.get(view) === walk) };
+    const walk: Walk = { view, steps: this.#walk(view, () => this.#byView.get(view) === walk) };
     this.state.holdView(view, true);
     this.#byView.set(view, walk);
-    this.#sequential += Number(isSequential);
-    if (this.#current) this.#line.push(walk);
-    else this.#current = walk;
+    this.#line.add(walk);
+    if (isSequential) this.#sequential.add(walk);
   }
 
   /** For a view that is closing. */
   forget(view: number): void {
-    this.#sequential -= Number(this.#byView.get(view)?.isSequential ?? false);
+    this.#sequential.delete(this.#byView.get(view) as Walk);
     this.#byView.delete(view);
   }
 
   /** Does a little of the work. Gives whether there was any to do. */
   step(): boolean {
-    const walk = this.#current;
+    return this.isBusy && this.#step(firstOf(this.#sequential) ?? firstOf(this.#line));
+  }
+
+  #step(walk: Walk | undefined): boolean {
     if (!walk || this.#isStepping) return false;
     let failure: { error: unknown } | undefined;
     this.#isStepping = true;
@@ -86,7 +90,7 @@ export class CatchUp {
     } finally {
       this.#isStepping = false;
     }
-    this.#current = this.#line.shift();
+    this.#line.delete(walk);
     if (this.#byView.get(walk.view) !== walk) return true;
     this.forget(walk.view);
     if (failure) this.failed(walk.view, failure.error);
@@ -99,14 +103,14 @@ export class CatchUp {
     while (this.step());
   }
 
-  /** As `finish`, if that must come before a message is taken from this view, or from a new one. */
+  /** Does just what must come before a message is taken from this view, or from a new one. */
   finishFor(view: number | undefined): void {
-    while ((this.holdsAll || (view !== undefined && this.isBehind(view))) && this.step());
+    while (this.#step(firstOf(this.#sequential) ?? this.#byView.get(view as number)));
   }
 
   /** For a queue that is closing. */
   stop(): void {
-    this.#current = undefined;
+    this.#line.clear();
   }
 
   /** Files the backlog by the headers that a view tests for equality, if that would spare walks of it. */
@@ -127,7 +131,8 @@ export class CatchUp {
   }
 
   *#filing(view: number): Generator<void> {
-    if (!this.state.wantsRefiling(view)) return;
+    if (this.#isFiling || !this.state.wantsRefiling(view)) return;
+    this.#isFiling = true;
     const refile = (ticket: number) => this.show(ticket, (values) => this.state.refile(values, ticket));
     const tickets = this.state.held();
     let isComplete = false;
@@ -138,6 +143,7 @@ export class CatchUp {
       }
       isComplete = true;
     } finally {
+      this.#isFiling = false;
       this.state.refiled(isComplete);
     }
   }
