@@ -1,10 +1,9 @@
 import { Selector } from 'message-selector';
 import { render } from 'preact';
-import { runChannel } from './channel/live';
 import { followAddress } from './link/address';
-import { App } from './panels/app';
+import { App, loadView } from './panels/app';
 import { acceptDrops } from './panels/files';
-import { keepEvaluating } from './try/results';
+import { ignoreDoubleClicks } from './ui/double-clicks';
 import { followTheme } from './ui/theme';
 
 async function start(host: HTMLElement): Promise<void> {
@@ -22,8 +21,8 @@ async function start(host: HTMLElement): Promise<void> {
     return;
   }
   await followAddress();
-  keepEvaluating();
-  runChannel();
+  await loadView();
+  ignoreDoubleClicks();
   acceptDrops();
   render(<App />, host);
 }

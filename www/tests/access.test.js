@@ -47,6 +47,19 @@ for (const [name, options] of Object.entries(SCREENS)) {
       await assertAccessible(page);
       await button(page, 'Close').click();
 
+      await button(page, 'Examples').click();
+      await assertAccessible(page);
+      await button(page, 'Close').click();
+      await openExample(page, 'From JMS to SNS');
+      await checked(page);
+      await assertAccessible(page);
+      await openExample(page, 'Shop webhooks');
+      for (const view of ['Check', 'Try']) {
+        await showView(page, view);
+        await (view === 'Try' ? page.getByRole('tree').waitFor() : checked(page));
+        await assertAccessible(page);
+      }
+
       await openExample(page, 'Two systems, in order');
       await showView(page, 'Channel');
       await page.getByLabel('Fail erp').check();
@@ -54,6 +67,10 @@ for (const [name, options] of Object.entries(SCREENS)) {
       await button(page, 'Retry erp').waitFor();
       await button(page, 'Remove consumer crm').click();
       await button(page, 'Send one').click();
+      await editor(page, 'Selector erp').fill('a = 1');
+      await assertAccessible(page);
+      await button(page, 'Read messages of erp').click();
+      await page.getByRole('dialog').locator('summary').first().click();
       await assertAccessible(page);
     },
   );
@@ -74,6 +91,7 @@ pageTest('the keyboard alone reaches every view, and no editor traps it', {}, as
 
   await tabTo(page, 'Try', 'Shift+Tab');
   await page.keyboard.press('ArrowRight');
+  await button(page, 'Send one').waitFor();
   await tabTo(page, 'Skip the editors');
   await page.keyboard.press('Enter');
   await page.keyboard.press('Tab');
@@ -83,7 +101,7 @@ pageTest('the keyboard alone reaches every view, and no editor traps it', {}, as
   await shows(region(page, 'Consumer eu-large'), /1 done/);
 
   await tabTo(page, 'Channel', 'Shift+Tab');
-  await page.keyboard.press('End');
+  await page.keyboard.press('ArrowRight');
   await checked(page);
   await tabTo(page, 'Add as consumer');
   await page.keyboard.press('Enter');

@@ -1,26 +1,6 @@
 import assert from 'node:assert/strict';
-import { jsonLines } from './support/link.js';
+import { counts, lane, send, tallies, twoKinds } from './support/channel.js';
 import { button, checked, editor, eventually, openExample, pageTest, region, shows, showView } from './support/page.js';
-
-const counts = (page) =>
-  page
-    .locator('.counts div')
-    .evaluateAll((items) =>
-      items.map((item) => `${item.firstChild.textContent} ${item.lastChild.textContent}`).join(', '),
-    );
-const tallies = (page, name) => region(page, `Consumer ${name}`).locator('.tally');
-const lane = (page, name) => page.getByRole('listitem', { name: `Lane ${name}`, exact: true });
-
-async function send(page, count) {
-  for (let sent = 0; sent < count; sent++) await button(page, 'Send one').click();
-}
-
-const twoKinds = (channel) => ({
-  view: 'channel',
-  selectors: [{ name: 'a', source: "kind = 'a'" }],
-  messages: jsonLines([{ kind: 'a', detail: { nested: true } }, { kind: 'b' }]),
-  channel,
-});
 
 pageTest(
   'the unmatched wait until a consumer is added, and again once it is removed',
@@ -30,8 +10,9 @@ pageTest(
     await eventually(() => counts(page), 'Sent 2, Waiting 1, In flight 0, Done 1, Dead 0, Drop rate 0%');
     await shows(region(page, 'Unmatched').getByRole('listitem'), '2 waiting');
     await button(page, 'Add consumer').click();
-    await shows(tallies(page, 'consumer-2'), '0 waiting\n1 done');
     await editor(page, 'Selector consumer-2').fill("kind = 'b'");
+    await button(page, 'Apply consumer-2').click();
+    await shows(tallies(page, 'consumer-2'), '0 waiting\n1 done');
     await button(page, 'Remove consumer a').click();
     await send(page, 2);
     await shows(tallies(page, 'consumer-2'), '0 waiting\n2 done');
@@ -47,9 +28,12 @@ pageTest(
     await eventually(() => counts(page), 'Sent 2, Waiting 0, In flight 0, Done 1, Dead 1, Drop rate 50%');
     await shows(region(page, 'Dead letters').getByRole('listitem'), '2 dead, expired');
     await editor(page, 'Selector a').fill('TRUE');
-    await button(page, 'Send again').click();
+    await button(page, 'Apply a').click();
+    await button(page, 'Send again').press('Enter');
     await shows(tallies(page, 'a'), '0 waiting\n2 done');
     await shows(region(page, 'Dead letters').getByRole('listitem'), '');
+    await eventually(() => counts(page), 'Sent 2, Waiting 0, In flight 0, Done 2, Dead 0, Drop rate 0%');
+    assert.equal(await page.evaluate(() => document.activeElement.textContent), 'Send again');
   },
 );
 
@@ -59,6 +43,7 @@ pageTest('a failing continuous consumer dead-letters, and does not halt', { work
   await shows(region(page, 'Dead letters').getByRole('listitem'), '1 dead, failed 3 times');
   await shows(page.locator('.halt'), '');
   await button(page, 'Clear').click();
+  await eventually(() => counts(page), 'Sent 1, Waiting 0, In flight 0, Done 0, Dead 0, Discarded 1, Drop rate 100%');
   await shows(region(page, 'Dead letters').getByRole('listitem'), '');
 });
 
@@ -69,7 +54,7 @@ pageTest('a failure halts only its own lane, until a retry or a skip', {}, async
   await send(page, 6);
   await shows(page.locator('.halt p'), 'Halted at message 2. 1 behind it.');
   await shows(tallies(page, 'erp'), '0 waiting\n2 done');
-  await shows(tallies(page, 'crm'), '1 waiting\n2 done\n3 failed');
+  await shows(tallies(page, 'crm'), '1 waiting\n2 done\n3 failed attempts');
   await shows(lane(page, 'crm A-1').locator('.chip'), '5 waiting\n2 halted, failed 3 times');
 
   await button(page, 'Skip crm A-1').click();
@@ -94,7 +79,10 @@ pageTest('a topic copies to every match, and drops the rest', {}, async (page) =
   await openExample(page, 'Failed logins (SNS)');
   await showView(page, 'Channel');
   await send(page, 6);
-  await eventually(() => counts(page), 'Published 6, Copies 8, Waiting 0, Done 8, Dead 0, Drop rate 33.3%');
+  await eventually(
+    () => counts(page),
+    'Published 6, Copies 8, Waiting 0, In flight 0, Done 8, Dead 0, Drop rate 33.3%',
+  );
   await shows(region(page, 'Unmatched').getByRole('listitem'), '6 dropped\n2 dropped');
   await page.getByRole('radio', { name: 'Queue' }).check();
   await eventually(() => counts(page), /^Sent 0,/);
@@ -133,10 +121,12 @@ pageTest(
 
 const unwanted = { view: 'channel', selectors: [], messages: '{}' };
 
-pageTest('a full queue says so', { workspace: unwanted }, async (page) => {
+pageTest('a full queue says so, until it is reset', { workspace: unwanted }, async (page) => {
   await button(page, 'Send one').evaluate((sender) => {
     for (let sent = 0; sent <= 2000; sent++) sender.click();
   });
   await shows(page.getByRole('alert'), /^A queue is full, with 2,000 messages/);
   await eventually(() => counts(page), /^Sent 2,000, Waiting 2,000/);
+  await button(page, 'Reset').click();
+  await shows(page.getByRole('alert'), '');
 });

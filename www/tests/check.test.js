@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { drawing, workspace } from './support/check.js';
 import {
   button,
   checked,
@@ -10,21 +11,8 @@ import {
   region,
   shows,
   showView,
+  verdicts,
 } from './support/page.js';
-
-const verdicts = (page) => page.locator('.verdict h3');
-
-/** A drawing's rows, each as the words that a screen reader gets. */
-const drawing = (page, header) =>
-  region(page, `Drawing of ${header}`)
-    .locator('tr')
-    .evaluateAll((rows) => rows.map((row) => Array.from(row.cells, (cell) => cell.textContent).join('|')));
-
-const workspace = (sources, properties, required = Object.keys(properties ?? {})) => ({
-  view: 'check',
-  selectors: Object.entries(sources).map(([name, source]) => ({ name, source })),
-  schema: properties && JSON.stringify({ type: 'object', properties, required }),
-});
 
 pageTest('finds the APAC gap in a worker, draws it, and closes it in one click', {}, async (page) => {
   await showView(page, 'Check');
@@ -63,7 +51,7 @@ pageTest('draws a number line, and turns a witness into a message', {}, async (p
   await button(region(page, 'Exclusivity'), 'Add as message').click();
   await button(page, 'Show in Try').click();
   await eventually(async () => (await gridRows(page)).slice(6), ['false true true']);
-  await shows(region(page, 'Explanation'), /message 7.*orderCost: 1000/);
+  await shows(region(page, 'Explanation'), /^medium takes message 7.*orderCost: 1000/);
 
   await showView(page, 'Check');
   await editor(page, 'Selector medium').fill('orderCost >= 100 AND orderCost < 1000');
@@ -155,7 +143,7 @@ pageTest(
     },
   },
   async (page) => {
-    await shows(verdicts(page), 'Coverage: 1 gap\nExclusivity: Proved');
+    await shows(page.locator('.finding .header'), 'n: 9007199254740995 ');
     await eventually(
       async () => (await drawing(page, 'n')).slice(0, 2),
       ['n|9007199254740993|9007199254740995', 'odd|all|none'],

@@ -11,18 +11,14 @@ import {
   gridRows,
   openExample,
   pageTest,
+  region,
+  share,
   shows,
   showView,
 } from './support/page.js';
 
 const packed = (bytes) => `v1.${deflateSync(bytes).toString('base64url')}`;
-const contentOf = (url) => JSON.parse(inflateSync(Buffer.from(url.split('#v1.')[1], 'base64url')));
-
-async function share(page) {
-  await button(page, 'Share').click();
-  await page.getByText('Copied to the clipboard.').waitFor();
-  return page.evaluate(() => navigator.clipboard.readText());
-}
+const contentOf = (url) => JSON.parse(inflateSync(Buffer.from(url.split(/#v\d\./)[1], 'base64url')));
 
 // Every later release must open this link: never make it again.
 const stored = readFileSync(new URL('fixtures/v1.link', import.meta.url), 'utf8').trim();
@@ -40,6 +36,50 @@ pageTest('a stored link of version 1 opens', { fragment: stored }, async (page) 
   assert.deepEqual(await gridRows(page), ['true false false true', 'false true true false']);
   await showView(page, 'Check');
   await shows(editor(page, 'Schema'), /"required":\["city"\]/);
+});
+
+const storedSecond = readFileSync(new URL('fixtures/v2.link', import.meta.url), 'utf8').trim();
+
+pageTest('a stored link of version 2 opens', { fragment: storedSecond }, async (page) => {
+  await shows(page.getByLabel('Translate to').locator(':checked'), 'EventBridge');
+  assert.equal(await page.getByLabel('with the headers under').inputValue(), 'detail');
+  await page.getByRole('radio', { name: 'Events' }).click();
+  await shows(editor(page, 'Event schema'), /"required":\["order"\]/);
+  await showView(page, 'Try');
+  assert.deepEqual(await gridRows(page), ['true true false true false false', 'false false true false true true']);
+  await shows(region(page, 'Explanation').getByRole('heading'), 'pubsub takes message 2');
+});
+
+pageTest('a link is of version 2 only if the first release would misread it', {}, async (page) => {
+  const version = async () => new URL(await share(page)).hash.slice(1, 3);
+  assert.equal(await version(), 'v1');
+  await showView(page, 'Translate');
+  assert.equal(await version(), 'v2');
+  await showView(page, 'Check');
+  await page.getByLabel('Syntax of americas').selectOption('Where');
+  assert.equal(await version(), 'v2');
+  await page.getByRole('radio', { name: 'Events' }).click();
+  await page.getByLabel('Syntax of americas').selectOption('JMS');
+  assert.equal(await version(), 'v1');
+  await editor(page, 'Event schema').fill('{}');
+  assert.equal(await version(), 'v2');
+});
+
+pageTest('a link keeps the picked cell and the row filter', {}, async (page) => {
+  await page.getByRole('radio', { name: 'Unmatched 3' }).check();
+  await page.getByRole('row').nth(3).getByRole('gridcell').nth(1).click();
+  const [link, other] = [await share(page), await page.context().newPage()];
+  await other.goto(link);
+  await shows(region(other, 'Explanation').getByRole('heading'), 'eu-small does not take message 7');
+  assert.ok(await other.getByRole('radio', { name: 'Unmatched 3' }).isChecked());
+});
+
+pageTest('a reload keeps the last keystroke', {}, async (page) => {
+  for (const text of ['a = 1', 'a = 2']) {
+    await editor(page, 'Selector americas').fill(text);
+    await page.reload();
+    await shows(editor(page, 'Selector americas'), text);
+  }
 });
 
 pageTest('the address follows an edit, and a shared link opens in another tab', {}, async (page) => {
@@ -63,7 +103,8 @@ pageTest('Back and Undo return to the work that an example replaced', {}, async 
   await eventually(() => contentOf(page.url()).selectors[0].name, 'small');
   await page.goBack();
   await shows(editor(page, 'Selector americas'), 'mine = 1');
-  await page.getByLabel('Example').selectOption({ label: 'Blank' });
+  await button(page, 'Examples').click();
+  await page.getByRole('button', { name: 'Blank' }).click();
   await button(page, 'Undo').click();
   await shows(editor(page, 'Selector americas'), 'mine = 1');
 });
@@ -74,7 +115,17 @@ pageTest('a link keeps the first messages if all do not fit, and says so', {}, a
     .locator('input[type="file"]')
     .setInputFiles({ name: 'a.jsonl', mimeType: 'text/plain', buffer: Buffer.from(jsonLines(noisy)) });
   await page.getByText('Too long for a link, which keeps the first 1,000 messages.').waitFor();
-  assert.equal(contentOf(await share(page)).messages, `${jsonLines(noisy.slice(0, 1000))}\n`);
+  const [link, cut] = [await share(page), 'The link held only the first 1,000 of 10,000 messages.'];
+  assert.equal(contentOf(link).messages, `// ${cut}\n${jsonLines(noisy.slice(0, 1000))}\n`);
+  await page.reload();
+  await shows(page.locator('.summary'), '10,000 messages');
+
+  const other = await page.context().newPage();
+  for (const visit of [() => other.goto(link), () => other.reload()]) {
+    await visit();
+    await shows(other.getByRole('status'), cut);
+    await shows(other.locator('.summary'), '1,000 messages');
+  }
 });
 
 const good = { selectors: [{ name: 'a', source: 'a = 1' }] };
@@ -86,7 +137,7 @@ const REFUSED = [
   ['that is not base64', 'v1.%%%', 'it is damaged or cut short'],
   ['with no version', 'section-2', 'it is damaged or cut short'],
   ['that is not JSON', packed('{'), 'it is damaged or cut short'],
-  ['of a later version', stored.replace('v1', 'v2'), 'it is of version 2, which needs a newer playground'],
+  ['of a later version', stored.replace('v1', 'v3'), 'it is of version 3, which needs a newer playground'],
   ['that is too long', `v1.${'A'.repeat(500_000)}`, 'it is too long'],
   ['that is a decompression bomb', packed(Buffer.alloc(45e6, ' ')), 'it unpacks to more than 1 MiB'],
   ['of the wrong shape', fragmentOf([]), 'its content is not valid'],

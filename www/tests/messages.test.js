@@ -1,6 +1,16 @@
 import assert from 'node:assert/strict';
 import { jsonLines } from './support/link.js';
-import { button, DEFAULT_ROWS, editor, eventually, gridRows, pageTest, region, shows } from './support/page.js';
+import {
+  button,
+  DEFAULT_ROWS,
+  editor,
+  eventually,
+  gridRows,
+  isInSight,
+  pageTest,
+  region,
+  shows,
+} from './support/page.js';
 
 const many = Array.from({ length: 10_000 }, (_, id) => ({
   id,
@@ -37,11 +47,7 @@ pageTest('10,000 pasted messages are all judged, while the page holds a screenfu
   await shows(page.getByRole('columnheader').last(), 'americas takes 1');
   await page.getByRole('grid').press('ControlOrMeta+End');
   await shows(region(page, 'Explanation'), /^americas takes message 10000/);
-  const isInSight = (cell) => {
-    const { x, y, width, height } = cell.getBoundingClientRect();
-    return cell.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-  };
-  await eventually(() => page.getByRole('gridcell', { selected: true }).evaluate(isInSight), true);
+  await eventually(() => isInSight(page.getByRole('gridcell', { selected: true })), true);
 });
 
 const slow = Array.from({ length: 600 }, (_, at) => `amount + ${at} = -1`).join(' OR ');

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { seeded } from '../../bench/random.js';
 import { jsonLines } from './support/link.js';
 import { importSource } from './support/source.js';
 
@@ -83,6 +84,56 @@ test('a fault in a pretty-printed array spoils one message', () => {
   assert.deepEqual(problemsIn('[\n{"n":1},\n'), ['1: this list is never closed']);
 });
 
+test('a bad message spoils no other on its line, or after it', () => {
+  const cases = [
+    ['[{"n":1},{"n":US},{"n":3}]', [1]],
+    ['[{"n":1}, {"a":{"b":[1 2]},"c":"}"}, {"n":3}]', [1]],
+    ['[{"n":1}, 5, "x", {"n":3}]', [1]],
+    ['[{"n":1},{"n":US},\n{"n":3}]', [1]],
+    ['{"n":1} {"n":US} {"n":3}', [1]],
+    ['{"a":"x",b:1\n  {"n":1}\n  {"n":3}', [1]],
+    ['{"n":1}\n{"n":2} junk\n{"n":3}', [2]],
+    ['{"n":1}\n{"n":2}}\n{"n":3} // fine', [2]],
+    ['{"n":1}\n{\n  "n": 2\n} junk\n{"n":3}', [4]],
+    ['[{"n":1},{"n":2]\n{"n":3}', [1]],
+  ];
+  for (const [text, badLines] of cases) {
+    assert.deepEqual(
+      [headersIn(text), readMessages(text).problems.map(({ line }) => line)],
+      [[{ n: 1 }, { n: 3 }], badLines],
+      text,
+    );
+  }
+});
+
+test('says which lines a bad message takes with it', () => {
+  const { problems } = readMessages('{"n":1}\n{"a":x,"b":[\n  {"n":2},\n  {"n":3}\n{"n":4}');
+  assert.deepEqual(
+    problems.map(({ line, help }) => [line, help]),
+    [[2, 'lines 2 to 4 are left out']],
+  );
+});
+
+test('any damage to one line of several loses no other, and is told', () => {
+  const { below, pick } = seeded(1);
+  const line = JSON.stringify({ a: [1, { b: 'x,}' }], c: { d: null } });
+  for (let round = 0; round < 2000; round++) {
+    const at = 1 + below(line.length - 1);
+    const damaged =
+      line.slice(0, at) +
+      pick(['', '"', '{', '}', '[', ']', ',', 'x']) +
+      pick(['', line.slice(at), line.slice(at + 1)]);
+    const text = `{"n":1}\n${damaged}\n{"n":3}\n{"n":4}`;
+    const { samples, problems } = readMessages(text);
+    assert.deepEqual(
+      samples.flatMap(({ headers }) => headers.n ?? []),
+      [1, 3, 4],
+      text,
+    );
+    assert.ok(samples.length > 3 || problems.length > 0, text);
+  }
+});
+
 test('stops at its limits, and says so', () => {
   assert.deepEqual(problemsIn('{}\n'.repeat(100_001)), ['100001: reading stops here, after 100,000 messages']);
   assert.equal(problemsIn('x\n'.repeat(500)).at(-1), '101: reading stops here, after 100 bad lines');
@@ -97,8 +148,8 @@ test('any witness reads back as it was written', () => {
     { headers: {}, body: { customer: { tier: 'gold' } } },
   ];
   for (const witness of witnesses) {
-    const [{ headers, body }] = readMessages(writeSample(witness, true)).samples;
+    const [{ headers, body }] = readMessages(writeSample(witness, { headers: true, events: true })).samples;
     assert.deepEqual({ headers, body }, { body: undefined, ...witness });
-    assert.deepEqual(headersIn(writeSample(witness, false)), [witness.headers]);
+    assert.deepEqual(headersIn(writeSample(witness, { headers: true, events: false })), [witness.headers]);
   }
 });

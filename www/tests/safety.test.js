@@ -23,6 +23,11 @@ pageTest("users' text stays text in every view", { workspace: awkwardWorkspace }
   await editor(page, 'Selector 1').fill('{"x-<img src=x>": 1}');
   await shows(page.locator('.problem').last(), /x-<img src=x> is ignored/);
   await assertNoMarkup();
+
+  await showView(page, 'Translate');
+  await page.getByLabel('Translate to').selectOption('Where');
+  await shows(page.locator('.listing'), /<\/script><img/);
+  await assertNoMarkup();
 });
 
 test('says what to do under a policy that forbids WebAssembly', async (context) => {

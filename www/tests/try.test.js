@@ -9,6 +9,7 @@ import {
   pageTest,
   region,
   shows,
+  showView,
 } from './support/page.js';
 
 const column = async (page, at) => (await gridRows(page)).map((row) => row.split(' ')[at]).join(' ');
@@ -57,6 +58,8 @@ pageTest('errors and warnings are shown in place, and their fixes apply', {}, as
   await shows(page.locator('.problem'), /NULL cannot be compared with =.*write amount IS NULL/);
   await eventually(() => column(page, 0), Array(8).fill('error').join(' '));
   await button(page, 'Fix').click();
+  await shows(page.locator('.problem'), '');
+  await showView(page, 'Check');
   await shows(page.locator('.problem'), /^warning: regoin is not in the schema/);
   await source.locator('.cm-lintRange-warning').first().hover();
   await page.locator('.cm-diagnosticAction').click();
@@ -122,10 +125,29 @@ pageTest('each example works in its syntax, with no warning', {}, async (page) =
       'false true false',
     ],
     'Two systems, in order': ['true false', 'false true', 'false true', 'true false', 'false true', 'false true'],
+    'Shop webhooks': [
+      'true true false',
+      'false false true',
+      'false false false',
+      'true false false',
+      'false false true',
+    ],
+    'Parcel bus (EventBridge)': ['true false false', 'false true false', 'false false false', 'false false true'],
+    'Sensors (MQTT topics)': [
+      'true true true',
+      'false true true',
+      'true false true',
+      'false false true',
+      'false false false',
+    ],
+    'From JMS to SNS': ['true false false', 'false true true', 'true false false'],
     Blank: [],
   };
   for (const [label, rows] of Object.entries(expected)) {
     await openExample(page, label);
+    await showView(page, 'Check');
+    await shows(page.locator('.problem'), '');
+    await showView(page, 'Try');
     await eventually(() => gridRows(page), rows);
     await shows(page.locator('.problem'), '');
   }

@@ -4,8 +4,10 @@ import { addBlankSelector } from '../panels/selector-actions';
 import { Icon } from '../ui/icon';
 import { Chips, Tally } from './chips';
 import { ConsumerCard } from './consumer';
-import { act, picture, reset } from './live';
-import type { Picture } from './picture';
+import { act, isFull, picture, reset } from './live';
+import { QUEUE_OPTIONS } from './options';
+import type { Chip, Picture } from './picture';
+import { ReadButton, ReadingDialog, reading } from './reading';
 import { Hub, Producer } from './source';
 import { Wires } from './wires';
 
@@ -34,37 +36,41 @@ function Unmatched({ count, chips }: Picture['unmatched']) {
       <div class="bar">
         <h3>Unmatched</h3>
         <Tally count={count} noun={fate} />
+        <div class="end">
+          <ReadButton title="Unmatched messages" chips={chips} />
+        </div>
       </div>
       <Chips kind="track" chips={chips} label="Unmatched messages" />
     </section>
   );
 }
 
-function DeadLetters({ expired, failed, chips }: Picture['deadLetters']) {
-  const button = (label: string, method: 'redrive' | 'clearDeadLetters') => (
-    <button
-      type="button"
-      class="small"
-      disabled={chips.length === 0}
-      onClick={() =>
-        act((rig) => {
-          for (const queue of rig.queues()) queue[method]();
-        })
-      }
-    >
-      {label}
-    </button>
-  );
+function DeadLetters({ chips }: { chips: Chip[] }) {
+  const expired = chips.filter(({ note }) => note === 'expired').length;
+  const button = (label: string, method: 'sendDeadLettersAgain' | 'clearDeadLetters') => {
+    const onClick = () =>
+      act((rig) => {
+        for (const mailbox of rig.mailboxes()) mailbox[method]();
+        if (method === 'clearDeadLetters' && chips.length > 0) isFull.value = false;
+      });
+    // Not `disabled`, which would drop the focus.
+    return (
+      <button type="button" class="small" aria-disabled={chips.length === 0} onClick={onClick}>
+        {label}
+      </button>
+    );
+  };
   return (
     <section class="card station is-aside" aria-label="Dead letters">
       <div class="bar">
         <h3>Dead letters</h3>
         <p class="tallies">
           <Tally count={expired} noun="expired" />
-          <Tally count={failed} noun="failed" />
+          <Tally count={chips.length - expired} noun="out of attempts" />
         </p>
         <div class="bar end">
-          {button('Send again', 'redrive')}
+          <ReadButton title="Dead letters" chips={chips} />
+          {button('Send again', 'sendDeadLettersAgain')}
           {button('Clear', 'clearDeadLetters')}
         </div>
       </div>
@@ -84,11 +90,18 @@ export function ChannelView() {
           <Icon name="plus" />
           Add consumer
         </button>
-        <button type="button" class="small" onClick={reset}>
+        <button type="button" class="small" onClick={() => reset()}>
           Reset
         </button>
       </div>
       <Counts counts={counts} dropRate={dropRate} />
+      {isFull.value && (
+        <p class="callout is-error" role="alert">
+          A queue is full, with {formatCount(QUEUE_OPTIONS.maxMessages)} messages, and has refused one. Let it drain,
+          clear its dead letters, or reset the channel.
+        </p>
+      )}
+      {reading.value && <ReadingDialog {...reading.value} />}
       <div class="stage">
         <div class="source">
           <Producer />
@@ -101,7 +114,7 @@ export function ChannelView() {
             return station && <ConsumerCard key={entry.id} entry={entry} station={station} />;
           })}
           <Unmatched {...unmatched} />
-          <DeadLetters {...deadLetters} />
+          <DeadLetters chips={deadLetters} />
         </div>
         <Wires picture={picture.value} />
       </div>

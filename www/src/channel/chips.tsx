@@ -1,15 +1,21 @@
-import { writeJson } from '../messages/sample';
-import { formatCount, shorten } from '../model/words';
+import { formatCount } from '../model/words';
 import { Icon } from '../ui/icon';
 import { type Chip, MOST_CHIPS } from './picture';
+import { aboutChip, reading } from './reading';
 
-function MessageChip({ chip: { number, headers, state, note, life } }: { chip: Chip }) {
-  const about = `${state}${note ? `, ${note}` : ''}`;
+function MessageChip({ chip }: { chip: Chip }) {
+  const { number, state, life } = chip;
+  const open = () => {
+    reading.value = { title: `Message ${number}`, chips: [chip] };
+  };
   return (
-    <li class={`chip is-${state}`} title={`Message ${number}: ${about}\n${shorten(writeJson(headers), 300)}`}>
-      {(state === 'retrying' || state === 'halted') && <Icon name={state === 'halted' ? 'pause' : 'warning'} />}
-      {number}
-      <span class="unseen"> {about}</span>
+    <li class={`chip is-${state}`}>
+      {/* Chips come and go too quickly for the keyboard, which has each card's Read. */}
+      <button type="button" tabIndex={-1} title={`Message ${number}: ${aboutChip(chip)}`} onClick={open}>
+        {(state === 'retrying' || state === 'halted') && <Icon name={state === 'halted' ? 'pause' : 'warning'} />}
+        {number}
+        <span class="unseen"> {aboutChip(chip)}</span>
+      </button>
       {life !== undefined && <span class="life" style={{ scale: `${life} 1` }} />}
     </li>
   );

@@ -1,17 +1,23 @@
-import { type Entry, editSelector, headers } from '../model/store';
-import { plural, shorten } from '../model/words';
+import { useRef, useState } from 'preact/hooks';
+import { awaitsApplying, halted } from '../model/applied';
+import { type Entry, editSelector, places } from '../model/store';
+import { shorten } from '../model/words';
+import { ApplyBar } from '../panels/apply-bar';
 import { removeSelector } from '../panels/selector-actions';
 import { Select } from '../ui/choice';
 import { Icon } from '../ui/icon';
+import { More } from '../ui/more';
 import { Chips, Tally } from './chips';
-import { act, MOST_LANES } from './live';
+import { act, FEW_LANES } from './live';
 import type { LanePicture, StationPicture } from './picture';
+import { ReadButton } from './reading';
 import type { Station } from './station';
 
 const BY = 'by:';
 
 function OrderingChoice({ entry: { id, label, sequential, orderBy } }: { entry: Entry }) {
-  const names = [...new Set([orderBy, ...headers.value.keys()])].filter(Boolean).sort();
+  const scalars = [...places.headers.value.values()].filter(({ types }) => !types.has('object'));
+  const names = [...new Set([orderBy, ...scalars.map(({ path }) => `${path[0]}`)])].filter(Boolean).sort();
   const options: Record<string, string> = {
     continuous: 'Continuous',
     [BY]: 'Sequential',
@@ -28,13 +34,14 @@ function OrderingChoice({ entry: { id, label, sequential, orderBy } }: { entry: 
       value={sequential ? BY + orderBy : 'continuous'}
       options={options}
       onChange={change}
+      lockedBy={halted.value.includes(id) ? 'Retry or skip its halted message first.' : undefined}
     />
   );
 }
 
 function Lane({ entry, lane }: { entry: Entry; lane: LanePicture }) {
   const title =
-    entry.sequential && entry.orderBy ? shorten(lane.key.replace(/^"(.+)"$/, '$1'), 30) || 'none' : undefined;
+    entry.sequential && entry.orderBy ? shorten(lane.key.replace(/^"(.+)"$/, '$1'), 200) || 'none' : undefined;
   const name = title === undefined ? entry.label : `${entry.label} ${title}`;
   const failId = `fail-${entry.id}-${lane.key}`;
   const onStation = (action: (station: Station) => void) =>
@@ -79,20 +86,47 @@ function Lane({ entry, lane }: { entry: Entry; lane: LanePicture }) {
   );
 }
 
+const MOST_BUSY_LANES = 12;
+
+/** In their usual order: those that need the user, then as many of the busy as fit, then idle ones if there are few. */
+function lanesToShow(lanes: LanePicture[]): LanePicture[] {
+  const shown = new Set(lanes.filter(({ isHalted, isFailing }) => isHalted || isFailing));
+  for (const lane of lanes)
+    if (shown.size < MOST_BUSY_LANES && lane.waiting.length + lane.active.length > 0) shown.add(lane);
+  for (const lane of lanes) if (shown.size < FEW_LANES) shown.add(lane);
+  return lanes.filter((lane) => shown.has(lane));
+}
+
 export function ConsumerCard({ entry, station }: { entry: Entry; station: StationPicture }) {
-  const { lanes, done, failures } = station;
-  const shown = lanes.filter((lane, at) => at < MOST_LANES || lane.isHalted || lane.isFailing);
+  const { lanes, done, failedAttempts } = station;
+  const card = useRef<HTMLElement>(null);
+  const [showsAll, setShowsAll] = useState(false);
+  const few = lanesToShow(lanes);
+  const shown = showsAll ? lanes : few;
+  const longestKey = Math.max(...shown.map(({ key }) => key.replace(/^"(.+)"$/, '$1').length), 4);
   return (
-    <section class="card station" data-destination={entry.id} aria-label={`Consumer ${entry.label}`}>
+    <section
+      ref={card}
+      class="card station"
+      data-destination={entry.id}
+      aria-label={`Consumer ${entry.label}`}
+      tabIndex={-1}
+    >
       <div class="bar">
         <h3>{entry.label}</h3>
-        {!entry.selector && <span class="tag is-gap">selector has an error</span>}
+        {!entry.selector && !awaitsApplying(entry) && <span class="tag is-gap">selector has an error</span>}
         <p class="tallies">
           <Tally count={lanes.reduce((sum, { waiting }) => sum + waiting.length, 0)} noun="waiting" />
           <Tally count={done} noun="done" />
-          {failures > 0 && <Tally count={failures} noun="failed" />}
+          {failedAttempts > 0 && (
+            <Tally count={failedAttempts} noun={failedAttempts === 1 ? 'failed attempt' : 'failed attempts'} />
+          )}
         </p>
         <div class="bar end">
+          <ReadButton
+            title={`Messages of ${entry.label}`}
+            chips={lanes.flatMap(({ active, waiting }) => [...active, ...waiting])}
+          />
           <OrderingChoice entry={entry} />
           <button
             type="button"
@@ -104,12 +138,13 @@ export function ConsumerCard({ entry, station }: { entry: Entry; station: Statio
           </button>
         </div>
       </div>
-      <ul>
+      <ApplyBar entry={entry} label={`Apply to consumer ${entry.label}`} refocus={() => card.current?.focus()} />
+      <ul class={longestKey > 14 ? 'has-long-keys' : ''} style={{ '--key-length': longestKey }}>
         {shown.map((lane) => (
           <Lane key={lane.key} entry={entry} lane={lane} />
         ))}
       </ul>
-      {shown.length < lanes.length && <p class="muted">and {plural(lanes.length - shown.length, 'more lane')}</p>}
+      <More hidden={lanes.length - few.length} isOpen={showsAll} onToggle={setShowsAll} noun="lane" />
     </section>
   );
 }

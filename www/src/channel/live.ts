@@ -1,22 +1,25 @@
 // The running channel. It outlasts the view, so that a consumer added under Check finds the messages still waiting.
-import { computed, effect, signal } from '@preact/signals';
+import { batch, computed, effect, signal } from '@preact/signals';
 import { ChannelError } from 'message-selector';
-import { complain } from '../model/notice';
-import { channelSettings, entries, generation, messages, view } from '../model/store';
-import { formatCount } from '../model/words';
+import { sendableHeaders } from '../messages/sample';
+import { applied, halted, running, stopFollowingEdits } from '../model/applied';
+import { offerUndo } from '../model/notice';
+import { channelSettings, generation, messages, view } from '../model/store';
 import type { Destination, Picture } from './picture';
 import { QueueRig } from './queue-rig';
-import { MOST_HELD, type Rig } from './rig';
+import type { Rig } from './rig';
 import { laneKey } from './station';
 import { TopicRig } from './topic-rig';
 
 const REDRAW_MS = 100;
 const SAMPLES_FOR_LANES = 200;
-export const MOST_LANES = 6;
+export const FEW_LANES = 6;
 
 export const picture = signal<Picture | undefined>(undefined);
 export const isStreaming = signal(false);
 export const perSecond = signal(3);
+/** Whether the last message was refused by a queue. */
+export const isFull = signal(false);
 /** The position of the sample that is sent next. */
 const cursor = signal(0);
 export const nextSample = computed(() => messages.value.samples[cursor.value % messages.value.samples.length]);
@@ -24,16 +27,18 @@ export const nextSample = computed(() => messages.value.samples[cursor.value % m
 export const routeListeners = new Set<(to: Destination) => void>();
 
 let rig: Rig | undefined;
+/** Those that were reset, kept for Undo. */
+const earlierRigs: Rig[] = [];
+const MOST_EARLIER_RIGS = 8;
 
 /** The lanes that the samples would make, so that one can be set to fail before it has a message. */
 const expectedLanes = computed(() => {
-  const lanes = entries.value.map((entry) => {
+  const lanes = running.value.map((entry) => {
     const keys = new Set<string>();
-    for (const { headers, body } of entry.sequential && entry.orderBy
-      ? messages.value.samples.slice(0, SAMPLES_FOR_LANES)
-      : []) {
-      if (keys.size === MOST_LANES) break;
-      if (entry.selector?.matches(headers, body)) keys.add(laneKey(entry, headers));
+    const samples = entry.sequential && entry.orderBy ? messages.value.samples.slice(0, SAMPLES_FOR_LANES) : [];
+    for (const { headers, body } of samples) {
+      const sendable = sendableHeaders(headers);
+      if (entry.selector?.matches(sendable, body)) keys.add(laneKey(entry, sendable));
     }
     return [entry.id, keys.size > 0 ? [...keys] : ['']] as const;
   });
@@ -41,39 +46,72 @@ const expectedLanes = computed(() => {
 });
 
 function redraw(): void {
-  picture.value = rig?.picture((id) => expectedLanes.peek().get(id) ?? []);
+  const next = rig?.picture((id) => expectedLanes.peek().get(id) ?? []);
+  picture.value = next;
+  const stuck = [...(next?.stations ?? [])]
+    .filter(([, { lanes }]) => lanes.some(({ isHalted }) => isHalted))
+    .map(([id]) => id);
+  if (String(stuck) !== String(halted.peek())) halted.value = stuck;
 }
 
 /** Acts on the channel, and shows the outcome at once. */
 export function act(action: (rig: Rig) => void): void {
-  try {
-    if (rig) action(rig);
-  } catch (error) {
-    if (!(error instanceof ChannelError)) throw error;
-    isStreaming.value = false;
-    complain(`A queue is full, with ${formatCount(MOST_HELD)} messages. Clear its dead letters, or reset the channel.`);
-  }
+  if (rig) action(rig);
   redraw();
 }
 
 export function sendNext(): void {
   const sample = nextSample.peek();
   if (!sample) return;
-  cursor.value++;
-  act((channel) => channel.send(sample));
+  stopFollowingEdits();
+  act((channel) => {
+    try {
+      channel.send(sample);
+      isFull.value = false;
+    } catch (error) {
+      if (!(error instanceof ChannelError)) throw error;
+      isStreaming.value = false;
+      isFull.value = true;
+    }
+    cursor.value = channel.sent;
+  });
 }
 
-/** Starts an empty channel. */
-export function reset(): void {
-  rig?.close();
+function run(next: Rig, texts: typeof applied.value): void {
+  rig = next;
+  batch(() => {
+    applied.value = texts;
+    isStreaming.value = false;
+    isFull.value = false;
+    cursor.value = next.sent;
+  });
+  act((channel) => channel.follow(running.peek()));
+}
+
+function emptyRig(): Rig {
   const { kind, ttlSeconds } = channelSettings.peek();
-  rig = new (kind === 'queue' ? QueueRig : TopicRig)(ttlSeconds * 1000 || undefined, (to) => {
+  return new (kind === 'queue' ? QueueRig : TopicRig)(ttlSeconds * 1000 || undefined, (to) => {
     for (const listener of routeListeners) listener(to);
   });
-  rig.follow(entries.peek());
-  isStreaming.value = false;
-  cursor.value = 0;
-  redraw();
+}
+
+/** Starts an empty channel, and offers to bring back one that has had messages. */
+export function reset(settings = channelSettings.peek()): void {
+  const [before, texts, settingsBefore] = [rig, applied.peek(), channelSettings.peek()];
+  channelSettings.value = settings;
+  run(emptyRig(), undefined);
+  if (!before?.sent) {
+    before?.close();
+    return;
+  }
+  if (earlierRigs.push(before) > MOST_EARLIER_RIGS) earlierRigs.shift()?.close();
+  offerUndo(`Started an empty ${settings.kind}.`, () => {
+    if (!earlierRigs.includes(before)) return;
+    earlierRigs.splice(earlierRigs.indexOf(before), 1);
+    rig?.close();
+    channelSettings.value = settingsBefore;
+    run(before, texts);
+  });
 }
 
 function repeat(action: () => void, periodMs: number): () => void {
@@ -81,9 +119,10 @@ function repeat(action: () => void, periodMs: number): () => void {
   return () => clearInterval(timer);
 }
 
-export function runChannel(): void {
-  computed(() => [generation.value, channelSettings.value]).subscribe(reset);
-  entries.subscribe((current) => act((channel) => channel.follow(current)));
-  effect(() => (view.value === 'channel' ? repeat(redraw, REDRAW_MS) : undefined));
-  effect(() => (view.value === 'channel' && isStreaming.value ? repeat(sendNext, 1000 / perSecond.value) : undefined));
-}
+generation.subscribe(() => {
+  for (const old of [rig, ...earlierRigs.splice(0)]) old?.close();
+  run(emptyRig(), undefined);
+});
+running.subscribe((current) => act((channel) => channel.follow(current)));
+effect(() => (view.value === 'channel' ? repeat(redraw, REDRAW_MS) : undefined));
+effect(() => (view.value === 'channel' && isStreaming.value ? repeat(sendNext, 1000 / perSecond.value) : undefined));

@@ -1,27 +1,25 @@
-import type { Message, Queue } from 'message-selector';
-import { type Sample, sendableHeaders } from '../messages/sample';
+import type { Message as Held } from 'message-selector';
+import type { Message } from '../messages/sample';
 import type { Entry } from '../model/store';
-import { MOST_CHIPS, type Picture } from './picture';
-import { Rig } from './rig';
+import { Mailbox } from './mailbox';
+import type { Picture } from './picture';
+import { labelled, Rig } from './rig';
 import { Station } from './station';
 
 /** One Queue, which all the consumers share. */
 export class QueueRig extends Rig {
-  readonly #queue = this.newQueue();
+  sent = 0;
+  readonly #mailbox = new Mailbox(this.ttlMs);
   /** Sent, and not yet seen to go anywhere. */
   readonly #unrouted = new Set<string>();
 
-  queues(): Queue[] {
-    return [this.#queue];
+  mailboxes(): Mailbox[] {
+    return [this.#mailbox];
   }
 
   protected apply(entry: Entry): void {
-    const station =
-      this.stations.get(entry.id) ??
-      new Station(this.#queue, {
-        chipOf: (message, state) => this.chipOf(message, state),
-        onTake: ({ id }) => this.#unrouted.delete(id) && this.onRoute(entry.id),
-      });
+    const onTake = (id: string) => this.#unrouted.delete(id) && this.onRoute(entry.id);
+    const station = this.stations.get(entry.id) ?? new Station(this.#mailbox, onTake);
     // A changed consumer is a new one to the queue, and so the youngest.
     this.stations.delete(entry.id);
     this.stations.set(entry.id, station);
@@ -33,46 +31,36 @@ export class QueueRig extends Rig {
     this.stations.get(id)?.close();
   }
 
-  send({ headers, body }: Sample): void {
-    this.#unrouted.add(this.#queue.send(body, { headers: sendableHeaders(headers) }));
+  send(message: Message): void {
+    this.#unrouted.add(this.#mailbox.send({ number: this.sent + 1, message }));
+    this.sent++;
   }
 
   /** The consumers that may get a waiting message. The oldest sequential one keeps it from all the others. */
-  #claimants(message: Message): number[] {
+  #claimants(message: Held): number[] {
     const selecting = [...this.stations].filter(([, station]) => station.selects(message));
     const owner = selecting.find(([, station]) => station.isSequential);
     return (owner ? [owner] : selecting).map(([id]) => id);
   }
 
   picture(expectedLanes: (id: number) => string[]): Picture {
-    const waiting = new Map<number, Message[]>(Array.from(this.stations.keys(), (id) => [id, []]));
-    for (const message of this.#queue.browse()) {
+    const { queue } = this.#mailbox;
+    const waiting = new Map<number, Held[]>(Array.from(this.stations.keys(), (id) => [id, []]));
+    for (const message of queue.browse()) {
       const claimants = this.#claimants(message);
       for (const id of claimants) waiting.get(id)?.push(message);
       if (claimants.length < 2 && this.#unrouted.delete(message.id)) this.onRoute(claimants[0] ?? 'unmatched');
     }
-    const stats = this.#queue.stats();
+    const counts = this.counts();
+    const unmatched = queue.unmatched().map((message) => this.#mailbox.chipOf(message, 'waiting'));
     return {
-      counts: [
-        ['Sent', stats.sent],
-        ['Waiting', stats.waiting + stats.delayed],
-        ['In flight', stats.inFlight],
-        ['Done', stats.acked],
-        ['Dead', stats.deadLettered],
-      ],
-      dropRate: stats.deadLettered / (stats.sent || 1),
+      counts: [['Sent', this.sent], ...labelled(counts)],
+      dropRate: (counts.dead + counts.discarded) / (this.sent || 1),
       stations: new Map(
         Array.from(this.stations, ([id, station]) => [id, station.picture(waiting.get(id) ?? [], expectedLanes(id))]),
       ),
-      unmatched: {
-        count: stats.unmatched,
-        chips: this.#queue.unmatched({ limit: MOST_CHIPS }).map((message) => this.chipOf(message, 'waiting')),
-      },
+      unmatched: { count: unmatched.length, chips: unmatched },
       deadLetters: this.deadLetters(),
     };
-  }
-
-  close(): void {
-    this.#queue.close();
   }
 }

@@ -1,71 +1,79 @@
 // What the queue and the topic have in common, to the view that draws them.
-import { type DeadLetter, type Message, Queue } from 'message-selector';
-import type { Sample } from '../messages/sample';
+import type { Message } from '../messages/sample';
 import type { Entry } from '../model/store';
-import { type Chip, type Destination, MOST_CHIPS, type Picture } from './picture';
-import { MAX_ATTEMPTS, RETRY_DELAY_MS, type Station } from './station';
-
-export const MOST_HELD = 2000;
+import type { Mailbox } from './mailbox';
+import type { Counts, Destination, Picture } from './picture';
+import type { Station } from './station';
 
 export abstract class Rig {
-  /** By the id of the selector, the consumer that has stood longest first. */
+  /** By the id of the selector. One that is removed stays, with its history, for Undo. */
   readonly stations = new Map<number, Station>();
-  readonly #applied = new Map<number, Entry>();
+  readonly #current = new Map<number, Entry>();
 
   constructor(
-    private readonly ttlMs: number | undefined,
+    protected readonly ttlMs: number | undefined,
     protected readonly onRoute: (to: Destination) => void,
   ) {}
 
-  /** Throws a ChannelError if the channel is full. */
-  abstract send(sample: Sample): void;
+  /** How many messages the producer has sent. */
+  abstract sent: number;
+  /** Throws a ChannelError if a queue is full. */
+  abstract send(message: Message): void;
   /** `expectedLanes` gives the lanes of a consumer to draw even when they are empty. */
   abstract picture(expectedLanes: (id: number) => string[]): Picture;
-  abstract queues(): Queue[];
-  abstract close(): void;
-  protected abstract apply(entry: Entry, changed: { selector: boolean; ordering: boolean }): void;
+  abstract mailboxes(): Mailbox[];
+  protected abstract apply(entry: Entry): void;
   protected abstract remove(id: number): void;
 
   /** Adds, changes and removes consumers until there is one for each entry. Messages stay where they are. */
   follow(entries: Entry[]): void {
-    for (const id of this.#applied.keys()) {
+    for (const id of this.#current.keys()) {
       if (entries.some((entry) => entry.id === id)) continue;
       this.remove(id);
-      this.#applied.delete(id);
-      this.stations.delete(id);
+      this.#current.delete(id);
     }
     for (const entry of entries) {
-      const before = this.#applied.get(entry.id);
-      const selector = before?.source !== entry.source || before.syntax !== entry.syntax;
-      const ordering = before?.sequential !== entry.sequential || before.orderBy !== entry.orderBy;
-      if (selector || ordering) this.apply(entry, { selector, ordering });
-      this.#applied.set(entry.id, entry);
+      const before = this.#current.get(entry.id);
+      const keys = ['source', 'syntax', 'sequential', 'orderBy'] as const;
+      if (keys.some((key) => before?.[key] !== entry[key]) || !before?.selector !== !entry.selector) this.apply(entry);
+      this.#current.set(entry.id, entry);
     }
   }
 
-  protected newQueue(): Queue {
-    return new Queue({
-      ttlMs: this.ttlMs,
-      maxMessages: MOST_HELD,
-      maxAttempts: MAX_ATTEMPTS,
-      retryDelayMs: RETRY_DELAY_MS,
-      // Failures are asked for here, and are drawn, not logged.
-      onError: () => {},
-    });
+  close(): void {
+    for (const { queue } of this.mailboxes()) queue.close();
   }
 
-  protected chipOf({ id, headers, timestamp }: Message, state: Chip['state']): Chip {
-    const life = this.ttlMs && state === 'waiting' ? Math.max(1 - (Date.now() - timestamp) / this.ttlMs, 0) : undefined;
-    return { number: id.replace(/\D/g, ''), headers, state, life };
+  protected counts(): Counts {
+    const each = this.mailboxes().map((mailbox) => mailbox.counts());
+    const total = (key: keyof Counts) => each.reduce((sum, counts) => sum + counts[key], 0);
+    return {
+      waiting: total('waiting'),
+      inFlight: total('inFlight'),
+      done: total('done'),
+      dead: total('dead'),
+      discarded: total('discarded'),
+    };
   }
 
   protected deadLetters(): Picture['deadLetters'] {
-    const letters = this.queues().flatMap((queue) => queue.deadLetters());
-    const expired = letters.filter(({ cause }) => cause === 'expired').length;
-    const chip = (letter: DeadLetter) => ({
-      ...this.chipOf(letter, 'dead'),
-      note: letter.cause === 'expired' ? 'expired' : `failed ${letter.attempts} times`,
-    });
-    return { expired, failed: letters.length - expired, chips: letters.slice(-MOST_CHIPS).map(chip).reverse() };
+    return this.mailboxes()
+      .flatMap((mailbox) => mailbox.deadLetters())
+      .reverse();
   }
+}
+
+/** Those that are seldom above 0 show only when they are. */
+export function labelled({ waiting, inFlight, done, dead, discarded }: Counts, refused = 0): Picture['counts'] {
+  const rare: Picture['counts'] = [
+    ['Discarded', discarded],
+    ['Refused', refused],
+  ];
+  return [
+    ['Waiting', waiting],
+    ['In flight', inFlight],
+    ['Done', done],
+    ['Dead', dead],
+    ...rare.filter(([, count]) => count > 0),
+  ];
 }

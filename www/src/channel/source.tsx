@@ -1,12 +1,12 @@
 // The left of the picture: the producer, and the channel that it sends to.
 import { computed } from '@preact/signals';
 import { sendableHeaders } from '../messages/sample';
-import { channelSettings, messages } from '../model/store';
+import { channelSettings, messages, validEntries } from '../model/store';
 import type { ChannelSettings } from '../model/workspace';
 import { Segments, Select } from '../ui/choice';
-import { HeaderList } from '../ui/header-list';
 import { Icon } from '../ui/icon';
-import { isStreaming, nextSample, perSecond, sendNext } from './live';
+import { Summary } from '../ui/summary';
+import { isStreaming, nextSample, perSecond, reset, sendNext } from './live';
 
 const TTL_CHOICES = [0, 2, 5, 10, 30, 60];
 
@@ -26,9 +26,9 @@ export function Producer() {
   return (
     <section class="card producer" aria-labelledby="producer-title">
       <h3 id="producer-title">Producer</h3>
-      <p class="next">{next ? <HeaderList headers={next.headers} /> : 'Add a message to send.'}</p>
+      <p class="next">{next ? <Summary message={next} readers={validEntries.value} /> : 'Add a message to send.'}</p>
       <div class="bar">
-        <button type="button" disabled={!next} onClick={sendNext}>
+        <button type="button" disabled={!next} data-repeats onClick={sendNext}>
           Send one
         </button>
         <button type="button" class="primary" disabled={!next && !isStreaming.value} onClick={toggle}>
@@ -56,9 +56,7 @@ export function Producer() {
 
 export function Hub() {
   const { kind, ttlSeconds } = channelSettings.value;
-  const change = (part: Partial<ChannelSettings>) => {
-    channelSettings.value = { kind, ttlSeconds, ...part };
-  };
+  const change = (part: Partial<ChannelSettings>) => reset({ kind, ttlSeconds, ...part });
   const expiries = Object.fromEntries(
     [...TTL_CHOICES, ttlSeconds].map((seconds) => [seconds, seconds ? `Expire after ${seconds} s` : 'Never expire']),
   );

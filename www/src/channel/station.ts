@@ -1,15 +1,12 @@
 // One consumer, with a handler that takes a moment and can be made to fail.
-import type { Consumer, Delivery, Message, Queue, SelectorLike } from 'message-selector';
+import type { Consumer, Delivery, Message, SelectorLike } from 'message-selector';
 import { type Headers, writeJson } from '../messages/sample';
-import type { Draft } from '../model/workspace';
+import type { Mailbox } from './mailbox';
+import { consumerOptions, type Ordering, QUEUE_OPTIONS } from './options';
 import type { Chip, LanePicture, StationPicture } from './picture';
 
-export const MAX_ATTEMPTS = 3;
-export const RETRY_DELAY_MS = 400;
 const WORK_MS = 650;
-const CONCURRENCY = 3;
-
-export type Ordering = Pick<Draft, 'sequential' | 'orderBy'>;
+const { maxAttempts, retryDelayMs } = QUEUE_OPTIONS;
 
 export function laneKey({ sequential, orderBy }: Ordering, headers: Headers): string {
   const value = sequential && orderBy && Object.hasOwn(headers, orderBy) ? headers[orderBy] : null;
@@ -22,38 +19,59 @@ interface Attempt {
   retryAt?: number;
 }
 
-export interface Hooks {
-  chipOf(message: Message, state: Chip['state']): Chip;
-  onTake?(delivery: Delivery): void;
-}
-
 export class Station {
   #consumer: Consumer | undefined;
   #ordering: Ordering = { sequential: false, orderBy: '' };
   readonly #failingLanes = new Set<string>();
   readonly #attempts = new Map<string, Attempt>();
   #done = 0;
-  #failures = 0;
+  #failedAttempts = 0;
+
+  /** How many of its earlier consumers still have handlers running. */
+  #closing = 0;
+  #isAside = false;
 
   constructor(
-    readonly queue: Queue,
-    private readonly hooks: Hooks,
+    readonly mailbox: Mailbox,
+    private readonly onTake?: (id: string) => void,
   ) {}
 
   open(selector: SelectorLike, { sequential, orderBy }: Ordering): void {
     this.close();
     if (orderBy !== this.#ordering.orderBy) this.#failingLanes.clear();
     this.#ordering = { sequential, orderBy };
-    const lanes = !sequential ? {} : orderBy ? { orderBy } : { sequential };
-    this.#consumer = this.queue.consume(selector, (delivery) => this.#handle(delivery), {
-      ...lanes,
-      concurrency: CONCURRENCY,
-    });
+    const handler = (delivery: Delivery) => this.#handle(delivery);
+    this.#consumer = this.mailbox.queue.consume(selector, handler, consumerOptions(this.#ordering));
+    this.#pauseOrResume();
+  }
+
+  isOpenAs({ sequential, orderBy }: Ordering): boolean {
+    return (
+      this.#consumer !== undefined && sequential === this.#ordering.sequential && orderBy === this.#ordering.orderBy
+    );
   }
 
   close(): void {
-    this.#consumer?.close();
+    if (!this.#consumer) return;
+    this.#closing++;
+    this.#consumer.close().then(() => {
+      this.#closing--;
+      this.#pauseOrResume();
+    });
     this.#consumer = undefined;
+  }
+
+  /** Stops it and its own mailbox, or starts them again. Unlike closing, this lifts no halt. */
+  setAside(isAside: boolean): void {
+    this.#isAside = isAside;
+    this.mailbox.setAside(isAside);
+    this.#pauseOrResume();
+  }
+
+  /** A new consumer waits for the old one's handlers, or together they would run more than the limit. */
+  #pauseOrResume(): void {
+    if (this.#isAside || this.#closing > 0) this.#consumer?.pause();
+    else this.#consumer?.resume();
   }
 
   get isSequential(): boolean {
@@ -65,18 +83,19 @@ export class Station {
   }
 
   async #handle(delivery: Delivery): Promise<void> {
-    this.hooks.onTake?.(delivery);
+    this.onTake?.(delivery.id);
     this.#attempts.set(delivery.id, { delivery });
     await new Promise((resolve) => setTimeout(resolve, WORK_MS));
     this.#attempts.delete(delivery.id);
     if (!this.#failingLanes.has(this.#laneOf(delivery))) {
       this.#done++;
+      this.mailbox.forget(delivery.id);
       return;
     }
-    this.#failures++;
+    this.#failedAttempts++;
     // A message that awaits a retry is in none of the queue's listings.
-    if (delivery.attempts < MAX_ATTEMPTS)
-      this.#attempts.set(delivery.id, { delivery, retryAt: Date.now() + RETRY_DELAY_MS });
+    if (delivery.attempts < maxAttempts)
+      this.#attempts.set(delivery.id, { delivery, retryAt: this.mailbox.now + retryDelayMs });
     throw new Error('the consumer was made to fail');
   }
 
@@ -112,22 +131,21 @@ export class Station {
 
     const drawn = new Set<string>();
     const activate = (message: Message, state: Chip['state'], note: string) => {
-      if (!drawn.has(message.id))
-        lane(this.#laneOf(message)).active.push({ ...this.hooks.chipOf(message, state), note });
+      if (!drawn.has(message.id)) lane(this.#laneOf(message)).active.push(this.mailbox.chipOf(message, state, note));
       drawn.add(message.id);
     };
     for (const { message } of this.#consumer?.halted() ?? []) {
-      activate(message, 'halted', `failed ${MAX_ATTEMPTS} times`);
+      activate(message, 'halted', `failed ${maxAttempts} times`);
       lane(this.#laneOf(message)).isHalted = true;
     }
     for (const [id, { delivery, retryAt }] of this.#attempts) {
-      const note = `attempt ${delivery.attempts} of ${MAX_ATTEMPTS}`;
-      if (retryAt !== undefined && retryAt < Date.now()) this.#attempts.delete(id);
+      const note = `attempt ${delivery.attempts} of ${maxAttempts}`;
+      if (retryAt !== undefined && retryAt < this.mailbox.now) this.#attempts.delete(id);
       else activate(delivery, retryAt === undefined && delivery.attempts === 1 ? 'working' : 'retrying', note);
     }
     for (const message of waiting) {
-      if (!drawn.has(message.id)) lane(this.#laneOf(message)).waiting.push(this.hooks.chipOf(message, 'waiting'));
+      if (!drawn.has(message.id)) lane(this.#laneOf(message)).waiting.push(this.mailbox.chipOf(message, 'waiting'));
     }
-    return { lanes: [...lanes.values()], done: this.#done, failures: this.#failures };
+    return { lanes: [...lanes.values()], done: this.#done, failedAttempts: this.#failedAttempts };
   }
 }

@@ -1,46 +1,45 @@
-import { type Message, type Queue, type QueueStats, type Subscription, Topic } from 'message-selector';
-import { type Sample, sendableHeaders } from '../messages/sample';
+import { type Subscription, Topic } from 'message-selector';
+import { type Message, sendableHeaders } from '../messages/sample';
 import type { Entry } from '../model/store';
-import { type Chip, MOST_CHIPS, type Picture } from './picture';
-import { Rig } from './rig';
+import { Mailbox, type Numbered } from './mailbox';
+import type { Chip, Picture } from './picture';
+import { labelled, Rig } from './rig';
 import { Station } from './station';
+
+/** How many of the messages that nobody selected are kept, to be shown. */
+const MOST_DROPPED = 100;
 
 /** A Topic with a Queue behind each subscriber, as with SNS and SQS, or an exchange and its queues. */
 export class TopicRig extends Rig {
-  /** Why a subscriber's queue refused the message that is being published. */
-  #refusals: unknown[] = [];
-  readonly #topic = new Topic({ onError: (error) => this.#refusals.push(error) });
+  sent = 0;
+  #copies = 0;
+  #refused = 0;
+  /** The message that is being published, and why some subscriber's queue has refused it. */
+  #publishing: Numbered | undefined;
+  #refusal: unknown;
+  readonly #topic = new Topic({
+    onError: (error) => {
+      this.#refused++;
+      this.#refusal = error;
+    },
+  });
   readonly #subscriptions = new Map<number, Subscription>();
   #dropped: Chip[] = [];
 
-  constructor(...settings: ConstructorParameters<typeof Rig>) {
-    super(...settings);
-    this.#topic.tap((message, matched) => {
-      if (matched.length > 0) return;
-      this.#dropped = [super.chipOf(message, 'dropped'), ...this.#dropped].slice(0, MOST_CHIPS);
-      this.onRoute('unmatched');
-    });
+  mailboxes(): Mailbox[] {
+    return Array.from(this.stations.values(), ({ mailbox }) => mailbox);
   }
 
-  queues(): Queue[] {
-    return Array.from(this.stations.values(), ({ queue }) => queue);
-  }
-
-  /** A copy in a queue has the published message as its body, and is drawn under that one's number. */
-  protected override chipOf(copy: Message, state: Chip['state']): Chip {
-    return super.chipOf({ ...copy, id: (copy.body as Message).id }, state);
-  }
-
-  protected apply(entry: Entry, changed: { selector: boolean; ordering: boolean }): void {
+  protected apply(entry: Entry): void {
     const { id, selector } = entry;
-    const station =
-      this.stations.get(id) ?? new Station(this.newQueue(), { chipOf: (copy, state) => this.chipOf(copy, state) });
+    const station = this.stations.get(id) ?? new Station(new Mailbox(this.ttlMs));
     this.stations.set(id, station);
-    if (changed.ordering) station.open('', entry);
-    if (!changed.selector) return;
+    if (!station.isOpenAs(entry)) station.open('', entry);
+    station.setAside(false);
     this.#subscriptions.get(id)?.close();
-    const copy = (message: Message) => {
-      station.queue.send(message, { headers: message.headers });
+    const copy = () => {
+      this.#copies++;
+      station.mailbox.send(this.#publishing as Numbered);
       this.onRoute(id);
     };
     if (selector) this.#subscriptions.set(id, this.#topic.subscribe(selector, copy));
@@ -48,39 +47,38 @@ export class TopicRig extends Rig {
 
   protected remove(id: number): void {
     this.#subscriptions.get(id)?.close();
-    this.#subscriptions.delete(id);
-    this.stations.get(id)?.queue.close();
+    this.stations.get(id)?.setAside(true);
   }
 
-  send({ headers, body }: Sample): void {
-    this.#refusals = [];
-    this.#topic.publish(body, { headers: sendableHeaders(headers) });
-    if (this.#refusals.length > 0) throw this.#refusals[0];
+  send(message: Message): void {
+    this.#publishing = { number: ++this.sent, message };
+    this.#refusal = undefined;
+    const { matched } = this.#topic.publish(message.body, { headers: sendableHeaders(message.headers) });
+    if (matched === 0) {
+      this.#dropped = [{ ...this.#publishing, state: 'dropped' as const }, ...this.#dropped].slice(0, MOST_DROPPED);
+      this.onRoute('unmatched');
+    }
+    if (this.#refusal) throw this.#refusal;
   }
 
   picture(expectedLanes: (id: number) => string[]): Picture {
-    const { published, unmatched, dropRate } = this.#topic.stats();
-    const stats = this.queues().map((queue) => queue.stats());
-    const total = (count: (stats: QueueStats) => number) => stats.reduce((sum, each) => sum + count(each), 0);
+    const { unmatched, dropRate } = this.#topic.stats();
     return {
-      counts: [
-        ['Published', published],
-        ['Copies', total(({ sent }) => sent)],
-        ['Waiting', total(({ waiting, delayed }) => waiting + delayed)],
-        ['Done', total(({ acked }) => acked)],
-        ['Dead', total(({ deadLettered }) => deadLettered)],
-      ],
+      counts: [['Published', this.sent], ['Copies', this.#copies], ...labelled(this.counts(), this.#refused)],
       dropRate,
       stations: new Map(
-        Array.from(this.stations, ([id, station]) => [id, station.picture(station.queue.browse(), expectedLanes(id))]),
+        Array.from(this.stations, ([id, station]) => [
+          id,
+          station.picture(station.mailbox.queue.browse(), expectedLanes(id)),
+        ]),
       ),
       unmatched: { count: unmatched, chips: this.#dropped },
       deadLetters: this.deadLetters(),
     };
   }
 
-  close(): void {
+  override close(): void {
     this.#topic.close();
-    for (const queue of this.queues()) queue.close();
+    super.close();
   }
 }

@@ -1,6 +1,6 @@
-// A header as a number line, or as a row of cells. It is a table, so that a screen reader can read it too.
+// A header or a path as a number line, or as a row of cells. It is a table, so that a screen reader can read it too.
 import { shorten } from '../model/words';
-import type { Cell, Drawing, Extent } from './protocol';
+import type { Cell, Drawing, Extent } from './drawing';
 
 type RowKind = 'taken' | 'gap' | 'overlap';
 
@@ -49,17 +49,17 @@ function Row({ title, kind, drawing, extentOf }: RowProps) {
 }
 
 export function Figure({ drawing }: { drawing: Drawing }) {
-  const { header, shape, labels, cells } = drawing;
+  const { title, shape, labels, cells } = drawing;
   const longestTick = Math.max(...cells.map(({ kind, label }) => (kind === 'value' ? label.length : 0)));
   const longestLabel = Math.max(...labels.map(({ length }) => length));
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    <section class="card figure" aria-label={`Drawing of ${header}`} tabIndex={0}>
+    <section class="card figure" aria-label={`Drawing of ${title}`} tabIndex={0}>
       <table class={`is-${shape}`} style={{ '--tick-length': longestTick, '--label-length': longestLabel }}>
         <thead>
           <tr>
             <th scope="col">
-              <code>{shorten(header, 40) || '""'}</code>
+              <code title={title}>{title || '""'}</code>
             </th>
             {cells.map((cell, at) => (
               <th
@@ -100,7 +100,10 @@ export function Legend() {
         <span class="mark is-all" /> all such messages
       </span>
       <span>
-        <span class="mark is-some" /> some, by their other headers
+        <span class="mark is-some" /> some, and not all
+      </span>
+      <span>
+        <span class="mark is-undecided" /> undecided
       </span>
       <span>
         <span class="mark is-open" /> end left out

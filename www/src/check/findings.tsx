@@ -1,77 +1,69 @@
-import type { Report, Verdict, Witness } from 'message-selector/check';
+import type { Verdict, Witness } from 'message-selector/check';
 import type { ComponentChildren } from 'preact';
-import { writeJson, writeSample } from '../messages/sample';
+import { AddWitness, Seal, WitnessText } from '../analysis/parts';
+import { MOST_FINDINGS, type Verdicts } from '../analysis/protocol';
+import { forThePage } from '../model/advice';
+import { apply } from '../model/applied';
+import type { Source } from '../model/compile';
 import { notice } from '../model/notice';
-import { appendMessage, channelSettings, entries, messages, view } from '../model/store';
+import { channelSettings, entries } from '../model/store';
 import { plural, shorten } from '../model/words';
 import { draft } from '../model/workspace';
 import { addIfRoom } from '../panels/selector-actions';
-import { wanted } from '../try/picked';
-import { filter } from '../try/results';
-import { HeaderList } from '../ui/header-list';
-import { Icon } from '../ui/icon';
 import { Prose } from '../ui/prose';
-import { MOST_FINDINGS } from './protocol';
+import { coverOf, type Gap } from './cover';
+import { Outliers } from './outliers';
 
-const ICONS = { proved: 'check', refuted: 'cross', undecided: 'question' } as const;
-
-function addSample(witness: Witness): void {
-  appendMessage(
-    writeSample(
-      witness,
-      entries.value.some(({ syntax }) => syntax === 'sns-body'),
-    ),
-  );
-  const count = messages.value.samples.length;
-  const run = () => {
-    filter.value = 'all';
-    wanted.value = { message: count - 1, selector: entries.value[0]?.id ?? 0 };
-    view.value = 'try';
-  };
-  notice.value = { text: `Added as message ${count}.`, action: { label: 'Show in Try', run } };
-}
-
-function addConsumer(source: string): void {
+function addConsumer({ syntax, source }: Source): void {
   const sequential = entries.value.length > 0 && entries.value.every((entry) => entry.sequential);
-  if (addIfRoom(draft('gap', source, { sequential })) === undefined) return;
+  const id = addIfRoom(draft('gap', source, { syntax, sequential }));
+  if (id === undefined) return;
+  apply(id);
   notice.value = { text: `Added the consumer ${entries.value.at(-1)?.label}.` };
   // The button goes with its gap, and the focus must not.
   document.getElementById('verdict-Coverage')?.focus({ preventScroll: true });
 }
 
-function Finding({
-  witness,
-  cover,
-  children,
-}: {
-  witness: Witness;
-  cover?: string | undefined;
-  children: ComponentChildren;
-}) {
+/** With no schema a cover is not offered: each would lead to an odder gap, and the last has none. */
+function GapFinding({ gap, hasSchemas }: { gap: Gap; hasSchemas: boolean }) {
+  const cover = hasSchemas ? coverOf(gap) : undefined;
   return (
     <li class="finding">
-      <p class="muted">{children}</p>
-      <p>
-        <HeaderList headers={witness.headers} />
-        {witness.body !== undefined && <code>body: {shorten(writeJson(witness.body), 300)}</code>}
-      </p>
-      {witness.placeholders && (
-        <p class="muted">Any valid value of {witness.placeholders.join(' or ')} shows the same.</p>
-      )}
-      {cover !== undefined && (
+      <p class="muted">Nobody takes</p>
+      <WitnessText witness={gap} />
+      {hasSchemas && (
         <p class="muted">
-          To cover it: <code>{shorten(cover, 300)}</code>
+          {cover ? (
+            <>
+              To cover it: <code>{shorten(cover.source, 300)}</code>
+            </>
+          ) : (
+            'Widen a selector to take it, or rule it out in the schema.'
+          )}
         </p>
       )}
       <div class="bar">
-        <button type="button" class="small" onClick={() => addSample(witness)}>
-          Add as message
-        </button>
-        {cover !== undefined && (
+        <AddWitness witness={gap} />
+        {cover && (
           <button type="button" class="small" onClick={() => addConsumer(cover)}>
             Add as consumer
           </button>
         )}
+      </div>
+    </li>
+  );
+}
+
+function OverlapFinding({ overlap }: { overlap: Witness & { names: [string, string] } }) {
+  const [first, second] = overlap.names;
+  return (
+    <li class="finding">
+      <p class="muted">
+        Both <b>{first}</b> and <b>{second}</b> take
+      </p>
+      <WitnessText witness={overlap} />
+      <div class="bar">
+        <AddWitness witness={overlap} label={first} />
       </div>
     </li>
   );
@@ -82,24 +74,28 @@ interface CardProps {
   outcome: { verdict: Verdict; reason?: string };
   count: number;
   noun: string;
+  /** Whether the findings are known to be all. */
+  isComplete: boolean;
   /** What a proof means, and what a finding does. */
   meanings: [proved: string, refuted: string];
   children: ComponentChildren;
 }
 
-function VerdictCard({ title, outcome: { verdict, reason }, count, noun, meanings, children }: CardProps) {
+function VerdictCard({ title, outcome: { verdict, reason }, count, noun, isComplete, meanings, children }: CardProps) {
   const headline = {
     proved: 'Proved',
-    refuted: plural(count, noun) + (count === MOST_FINDINGS ? ' or more' : ''),
+    refuted: plural(count, noun) + (isComplete ? '' : ' or more'),
     undecided: 'Undecided',
   };
-  const meaning = { proved: meanings[0], refuted: meanings[1], undecided: `Neither proved nor refuted: ${reason}.` };
+  const meaning = {
+    proved: meanings[0],
+    refuted: meanings[1],
+    undecided: `Neither proved nor refuted: ${forThePage(reason)}.`,
+  };
   return (
     <section id={`verdict-${title}`} class={`card verdict is-${verdict} of-${noun}`} aria-label={title} tabIndex={-1}>
       <header>
-        <span class="seal">
-          <Icon name={ICONS[verdict]} />
-        </span>
+        <Seal verdict={verdict} />
         <div aria-live="polite">
           <h3>
             {title}: {headline[verdict]}
@@ -114,26 +110,27 @@ function VerdictCard({ title, outcome: { verdict, reason }, count, noun, meaning
   );
 }
 
-export function Findings({ report }: { report: Report }) {
+export function Findings({ verdicts, hasSchemas }: { verdicts: Verdicts; hasSchemas: boolean }) {
+  const { report, listsEveryGap, outliers, outlierCount } = verdicts;
   const { coverage, exclusivity, unreachable, reachability, warnings } = report;
   const isQueue = channelSettings.value.kind === 'queue';
   return (
     <>
+      <Outliers outliers={outliers} outlierCount={outlierCount} />
       <div class="verdicts">
         <VerdictCard
           title="Coverage"
           outcome={coverage}
           count={coverage.gaps.length}
           noun="gap"
+          isComplete={listsEveryGap}
           meanings={[
             'Every valid message has a consumer.',
             isQueue ? 'Some valid messages would never be taken.' : 'The topic would drop some valid messages.',
           ]}
         >
           {coverage.gaps.map((gap, at) => (
-            <Finding key={at} witness={gap} cover={gap.selector}>
-              Nobody takes
-            </Finding>
+            <GapFinding key={at} gap={gap} hasSchemas={hasSchemas} />
           ))}
         </VerdictCard>
         <VerdictCard
@@ -141,15 +138,14 @@ export function Findings({ report }: { report: Report }) {
           outcome={exclusivity}
           count={exclusivity.overlaps.length}
           noun="overlap"
+          isComplete={exclusivity.overlaps.length < MOST_FINDINGS}
           meanings={[
             'No valid message has two consumers.',
             isQueue ? 'Some valid messages have two consumers.' : 'Some messages fan out, as a topic allows.',
           ]}
         >
           {exclusivity.overlaps.map((overlap, at) => (
-            <Finding key={at} witness={overlap}>
-              Both <b>{overlap.names[0]}</b> and <b>{overlap.names[1]}</b> take
-            </Finding>
+            <OverlapFinding key={at} overlap={overlap} />
           ))}
         </VerdictCard>
       </div>
@@ -167,7 +163,7 @@ export function Findings({ report }: { report: Report }) {
         .filter(({ name }) => name === '')
         .map(({ message, help }, at) => (
           <p key={at} class="callout is-warning">
-            <Prose text={help ? `${message}; ${help}.` : message} />
+            <Prose text={help ? `${message}; ${forThePage(help)}.` : message} />
           </p>
         ))}
     </>

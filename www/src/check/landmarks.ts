@@ -1,7 +1,11 @@
-// The values at which a header's drawing is cut. They only place the cuts: the analyser then decides each cell,
+// The values at which a drawing is cut. They only place the cuts: the analyser then decides each cell,
 // so a spare value costs a column and a missed one leaves a cell marked "some".
-import type { Schema, Selector } from 'message-selector';
+import type { Explanation, Schema } from 'message-selector';
 import { isRecord } from '../messages/sample';
+import { compile, type Source } from '../model/compile';
+import { factsOf } from '../model/syntaxes';
+import { isSame, messageWith, type Subject, subjectsOf } from './subjects';
+import { turningPoints } from './turning-points';
 
 const TOKEN =
   /'(?:[^']|'')*'|"(?:[^"\\]|\\.|"")*"|[\p{L}_$][\p{L}\p{N}_$.]*|(?:-\s*)?(?:0x[\da-f]+|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)|[<>=!]+|\S/giu;
@@ -23,18 +27,30 @@ function numberOf(token: string): Numeric {
   return token.startsWith('-') ? 0 - Number(digits) : Number(digits);
 }
 
-/** The numbers that stand after the header's name and before any other's, or that are compared with it from the left. */
-export function mentionedNumbers({ source, names }: Selector, header: string): Numeric[] {
-  const tokens = source.match(TOKEN) ?? [];
-  const nameAt = (at: number) => {
-    const name = tokens[at]?.replace(/^"(.*)"$/s, '$1').replaceAll('""', '"');
-    return name !== undefined && names.includes(name) ? name : undefined;
-  };
-  let subject: string | undefined;
-  return tokens.flatMap((token, at) => {
-    subject = nameAt(at) ?? subject;
-    const owner = (/^[<>=!]/.test(tokens[at + 1] ?? '') ? nameAt(at + 2) : undefined) ?? subject;
-    return owner === header && Number.isFinite(Number(numberOf(token))) ? [numberOf(token)] : [];
+const leaves = (node: Explanation): string[] =>
+  node.children.length > 0 ? node.children.flatMap(leaves) : [node.text];
+
+const numbersIn = (tokens: string[]) => tokens.map(numberOf).filter((number) => Number.isFinite(Number(number)));
+
+/** An operator after an operand, a sign before a name, or a function. A sign before digits is part of their token. */
+function hasArithmetic(tokens: string[]): boolean {
+  const followsOperand = (at: number) => at > 0 && !/^([<>=!(,]+|and|between)$/i.test(tokens[at - 1] ?? '');
+  return tokens.some((token, at) => /^([-+*/%]|length)$/i.test(token) || (token.startsWith('-') && followsOperand(at)));
+}
+
+/** The numbers at which one of a selector's tests of the subject alone may change. */
+export function boundariesOf(source: Source, subject: Subject): Numeric[] {
+  const tests = compile(source).selector?.explain({}, {});
+  return (tests ? leaves(tests) : []).flatMap((text) => {
+    const tokens = text.match(TOKEN) ?? [];
+    // A test in a policy is a key with its list.
+    if (factsOf(source.syntax).language !== 'sql')
+      return tokens[0] === JSON.stringify(subject.keys.at(-1)) ? numbersIn(tokens) : [];
+    const test = compile({ ...source, source: text }).selector;
+    const read = test ? subjectsOf(test) : [];
+    if (!test || read.length === 0 || !read.every((other) => isSame(other, subject))) return [];
+    if (!hasArithmetic(tokens)) return numbersIn(tokens);
+    return turningPoints((value) => test.matches(...messageWith(subject, value)), numbersIn(tokens).map(Number));
   });
 }
 
@@ -48,14 +64,14 @@ const MOST_NODES = 200;
 
 const member = (node: unknown, key: string) => (isRecord(node) && Object.hasOwn(node, key) ? node[key] : undefined);
 
-/** The values and bounds that a schema names for a header. */
-export function declared(schema: Schema | undefined, header: string): Declared {
+/** The values and bounds that a schema names for a place. */
+export function declared(schema: Schema | undefined, keys: string[]): Declared {
   const follow = (node: unknown) => {
     const reference = member(node, '$ref');
     return typeof reference === 'string' ? reference.split('/').slice(1).reduce<unknown>(member, schema) : node;
   };
   const found: Declared = { values: [], bounds: [] };
-  const nodes = [member(member(follow(schema), 'properties'), header)];
+  const nodes = [keys.reduce<unknown>((node, key) => member(member(follow(node), 'properties'), key), schema)];
   for (let at = 0; at < nodes.length && at < MOST_NODES; at++) {
     const node = nodes[at];
     if (!isRecord(node)) continue;

@@ -7,11 +7,8 @@ import { Compartment, type Extension } from '@codemirror/state';
 import { EditorView, highlightSpecialChars, keymap, tooltips } from '@codemirror/view';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Problem } from '../model/compile';
-import type { Fix } from './fixes';
 import { colouring } from './languages';
 import { type Mark, marks, setMarks } from './marks';
-
-export type ShownProblem = Problem & { fix?: Fix | undefined };
 
 interface Props {
   label: string;
@@ -19,7 +16,7 @@ interface Props {
   onChange: (value: string) => void;
   /** Applied again whenever it is another object. */
   extension: Extension;
-  problems: ShownProblem[];
+  problems: Problem[];
   marks?: Mark[] | undefined;
   handle?: { current: EditorView | null };
 }
@@ -38,13 +35,20 @@ const COMMON = [
   keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
 ];
 
-function toDiagnostic({ severity, message, help, span, fix }: ShownProblem, length: number): Diagnostic {
+/** Makes the edit that a problem's `fix` gives. */
+export function mend(view: EditorView | null, { fix }: Problem): void {
+  if (fix) view?.dispatch({ changes: { from: fix.span.start, to: fix.span.end, insert: fix.text } });
+  view?.focus();
+}
+
+function toDiagnostic(problem: Problem, length: number): Diagnostic {
+  const { severity, message, help, span, fix } = problem;
   return {
     from: Math.min(span?.start ?? 0, length),
     to: Math.min(span?.end ?? 0, length),
     severity,
     message: help ? `${message}\n${help}` : message,
-    actions: fix && [{ name: 'Fix', apply: (view) => view.dispatch({ changes: fix }) }],
+    actions: fix && [{ name: 'Fix', apply: (view) => mend(view, problem) }],
   };
 }
 
@@ -97,7 +101,10 @@ export function Editor(props: Props) {
     });
     editor.current = { view, options };
     if (handle) handle.current = view;
+    // In the capture phase, so as to come before the workspace is kept for a reload.
+    addEventListener('pagehide', flush, { capture: true });
     return () => {
+      removeEventListener('pagehide', flush, { capture: true });
       clearTimeout(pause);
       view.destroy();
     };

@@ -1,12 +1,14 @@
 // Keeps the address bar and the workspace in step.
 import { effect, signal } from '@preact/signals';
-import { complain, notice } from '../model/notice';
-import { DEFAULT_PRESET, type Preset } from '../model/presets';
+import { DEFAULT_EXAMPLE } from '../examples';
+import type { Example } from '../examples/example';
+import { complain, notice, offerUndo } from '../model/notice';
 import { messages, open, view, workspace } from '../model/store';
 import { plural } from '../model/words';
-import type { Workspace } from '../model/workspace';
-import { decodeLink, encodeLink } from './codec';
+import { FIRST_OUTLOOK, type Workspace } from '../model/workspace';
+import { cutIn, decodeLink, encodeLink } from './codec';
 import { LinkError } from './format';
+import { keepForReload, keptFromReload } from './reload';
 
 /** Safari refuses more than a few changes of address a second. */
 const SAVE_DELAY_MS = 350;
@@ -37,7 +39,7 @@ async function openAddress(): Promise<void> {
   const visit = ++visits;
   isOpening = true;
   const fragment = location.hash.slice(1);
-  let next: Workspace = { view: 'try', ...DEFAULT_PRESET.content };
+  let next: Workspace = { ...FIRST_OUTLOOK, ...DEFAULT_EXAMPLE.content };
   let refusal: string | undefined;
   try {
     if (fragment) next = await decodeLink(fragment);
@@ -50,21 +52,29 @@ async function openAddress(): Promise<void> {
   open(next);
   saved = workspace.peek();
   linkShortfall.value = undefined;
+  const cut = cutIn(next.messages);
   if (refusal) complain(refusal);
-  else notice.value = undefined;
+  else notice.value = cut ? { text: cut, stays: true } : undefined;
 }
 
 /** The work that an example replaces stays in the browser's history, and behind Undo. */
-export async function openPreset({ title, content }: Preset): Promise<void> {
+export async function openExample({ title, content, outlook }: Example): Promise<void> {
   const before = workspace.peek();
   await saveToAddress();
   history.pushState(null, '', location.href);
-  open({ view: view.peek(), ...content });
-  notice.value = { text: `Opened “${title}”.`, action: { label: 'Undo', run: () => open(before) } };
+  open({ ...FIRST_OUTLOOK, view: view.peek(), ...outlook, ...content });
+  // An earlier offer is about selectors that are no longer there.
+  notice.value = undefined;
+  offerUndo(`Opened “${title}”.`, () => open(before));
 }
 
 export async function followAddress(): Promise<void> {
-  await openAddress();
+  const kept = keptFromReload();
+  if (kept) open(kept);
+  else await openAddress();
+  addEventListener('pagehide', () => {
+    if (workspace.peek() !== saved || linkShortfall.peek()) keepForReload(workspace.peek());
+  });
   addEventListener('hashchange', openAddress);
   effect(() => {
     const current = workspace.value;

@@ -1,8 +1,9 @@
-// A workspace as a URL fragment: `v1.`, then base64url of zlib of JSON. zlib's checksum shows up damage.
+// A workspace as a URL fragment: its version as in `v1.`, then base64url of zlib of JSON. zlib's checksum shows up damage.
 
 import { type Sample, writeJson } from '../messages/sample';
+import { formatCount } from '../model/words';
 import type { Workspace } from '../model/workspace';
-import { LinkError, readVersion1 } from './format';
+import { LATEST_VERSION, LinkError, readWorkspace, versionFor } from './format';
 
 const LONGEST_FRAGMENT = 64_000;
 const MOST_JSON_BYTES = 2 ** 20;
@@ -16,12 +17,18 @@ async function pack(workspace: Workspace): Promise<string | undefined> {
   const packed = await new Response(json.stream().pipeThrough(new CompressionStream('deflate'))).arrayBuffer();
   if (packed.byteLength > LONGEST_FRAGMENT) return undefined;
   const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(''));
-  const fragment = `v1.${base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}`;
+  const fragment = `v${versionFor(workspace)}.${base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}`;
   return fragment.length > LONGEST_FRAGMENT ? undefined : fragment;
 }
 
 const toLine = ({ headers, body }: Sample) =>
   `${writeJson(headers === body ? headers : { headers, ...(body !== undefined && { body }) })}\n`;
+
+/** A cut is told in a comment above the messages, which every release shows and which stays with them. */
+const CUT = /^\/\/ (The link held only the first [\d,]+ of ([\d,]+) messages\.)\n/;
+
+/** What a link left out of these messages, if anything. */
+export const cutIn = (messages: string) => CUT.exec(messages)?.[1];
 
 export interface Encoded {
   fragment: string;
@@ -36,8 +43,13 @@ export async function encodeLink(workspace: Workspace, samples: Sample[]): Promi
 
   for (const count of [1000, 100, 10, 0]) {
     const lines = samples.slice(0, count).map(toLine);
-    const fragment = await pack({ ...workspace, messages: lines.join('') });
-    if (fragment) return { fragment, keptMessages: lines.length };
+    const total = CUT.exec(workspace.messages)?.[2] ?? formatCount(samples.length);
+    const cut = `// The link held only the first ${formatCount(lines.length)} of ${total} messages.\n`;
+    const fragment = await pack({
+      ...workspace,
+      messages: (lines.length < samples.length ? cut : '') + lines.join(''),
+    });
+    if (fragment) return { fragment, ...(lines.length < samples.length && { keptMessages: lines.length }) };
   }
   return undefined;
 }
@@ -71,10 +83,14 @@ export async function decodeLink(fragment: string): Promise<Workspace> {
   // A link that ends a sentence, or stands in brackets, often takes the punctuation along.
   const [, version, payload = ''] = /^v([1-9]\d{0,5})\.(.*?)[.,;)]{0,3}$/.exec(fragment) ?? [];
   if (version === undefined) throw new LinkError(DAMAGED);
-  if (version !== '1') throw new LinkError(`it is of version ${version}, which needs a newer playground`);
+  if (Number(version) > LATEST_VERSION)
+    throw new LinkError(`it is of version ${version}, which needs a newer playground`);
   try {
     const binary = atob(payload.replaceAll('-', '+').replaceAll('_', '/'));
-    return readVersion1(JSON.parse(await inflate(Uint8Array.from(binary, (char) => char.charCodeAt(0)))));
+    return readWorkspace(
+      JSON.parse(await inflate(Uint8Array.from(binary, (char) => char.charCodeAt(0)))),
+      Number(version),
+    );
   } catch (error) {
     throw error instanceof LinkError ? error : new LinkError(DAMAGED);
   }

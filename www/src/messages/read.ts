@@ -1,15 +1,16 @@
 // Reads sample messages: JSON Lines, a JSON array, pretty-printed objects, or a mix. A bad one spoils no other.
 
-import { type Dialect, JsonError, JsonReader } from '../../../js/cli/shared/json-reader';
+import { JsonError, JsonReader } from '../../../js/cli/shared/json-reader';
 import { exactValue } from '../../../js/cli/shared/tree';
 import type { Problem } from '../model/compile';
 import { formatCount } from '../model/words';
-import { isRecord, type Sample, toSample } from './sample';
+import { isRecord, PASTED_JSON, type Sample, toSample } from './sample';
+import { endOfLine, endOfObject } from './skip';
 
 export const MOST_MESSAGES = 100_000;
 const MOST_PROBLEMS = 100;
 
-export const PASTED_JSON: Dialect = { lenient: true, uniqueKeys: false, deepest: 32, exactDigits: 19 };
+const NO_OBJECT = 'a message must be a JSON object, such as `{"region": "EU"}`';
 
 export interface Messages {
   samples: Sample[];
@@ -30,7 +31,7 @@ class MessageReader {
 
   constructor(private readonly text: string) {
     this.#json = new JsonReader(text, PASTED_JSON);
-    this.#line.end = this.#endOfLine(0);
+    this.#line.end = endOfLine(this.text, 0);
   }
 
   read(): Messages {
@@ -57,53 +58,68 @@ class MessageReader {
   }
 
   #message(start: number, line: number): void {
+    const json = this.#json;
     try {
-      const value = this.text[start] === '{' ? exactValue(this.#json.value()) : undefined;
-      if (!isRecord(value)) throw new JsonError('a message must be a JSON object, such as `{"region": "EU"}`', start);
-      this.#samples.push(toSample(value, line));
+      const value = this.text[start] === '{' ? exactValue(json.value()) : undefined;
+      if (!isRecord(value)) throw new JsonError(NO_OBJECT, start);
+      if (!this.#openList && this.#junkFollows()) {
+        this.#report(
+          'there is stray text after this message, which is left out',
+          json.offset,
+          this.#lineAt(json.offset),
+        );
+        json.offset = this.#line.end;
+      } else this.#samples.push(toSample(value, line));
     } catch (error) {
       if (!(error instanceof JsonError)) throw error;
-      if (this.#openList?.line === line) this.#openList = undefined;
-      const next = this.#nextMessage(start);
+      const next = this.#after(start);
+      // A list on one line must not stay open for the lines after it.
+      if (this.#openList?.line === line && next >= this.#line.end && this.text[this.#line.end - 1] !== ',')
+        this.#openList = undefined;
       // A message that is cut short runs on into the next, which is not to blame.
-      if (error.offset >= next) this.#report('this message is never closed', start, line);
-      else this.#report(error.message, error.offset, this.#lineAt(error.offset));
-      this.#json.offset = next;
+      const [message, offset] =
+        error.offset >= next ? ['this message is never closed', start] : [error.message, error.offset];
+      const lineAtFault = this.#lineAt(offset);
+      const last = this.#lineAt(start + this.text.slice(start, next).trimEnd().length);
+      this.#report(message, offset, lineAtFault, last > line ? `lines ${line} to ${last} are left out` : undefined);
+      json.offset = next;
     }
   }
 
-  /** Where to go on after a bad message: past its first line, and those of a pretty-printed one that follow. */
-  #nextMessage(start: number): number {
-    const indentOf = (line: string) => line.length - line.trimStart().length;
-    const first = this.text.slice(this.#line.start, this.#line.end);
-    const indent = indentOf(first);
-    const isSpread = this.text[start] === '{' && !/}[\s,]{0,20}$/.test(first.slice(-40));
-    let at = this.#line.end + 1;
-    while (isSpread && at < this.text.length) {
-      const end = this.#endOfLine(at);
-      const line = this.text.slice(at, end);
-      const continues = indentOf(line) > indent || /^\s*(["}]|$)/.test(line) || (!this.#openList && /^\s*]/.test(line));
-      if (!continues) break;
-      at = end + 1;
+  /** Whether the line goes on with something that is no message. Reading is left there. */
+  #junkFollows(): boolean {
+    const end = this.#json.offset;
+    this.#json.take(',');
+    const next = this.#json.peek();
+    return (
+      next !== undefined && next !== '{' && next !== '[' && !this.text.slice(end, this.#json.offset).includes('\n')
+    );
+  }
+
+  /** Where to go on after something bad. */
+  #after(start: number): number {
+    if (this.text[start] === '{') {
+      const end = endOfObject(this.text, start, this.#line.start);
+      const goesOn = this.#openList || this.text[end - 1] === '\n' || /^[\s,]*{/.test(this.text.slice(end, end + 80));
+      return goesOn ? end : endOfLine(this.text, end);
     }
-    return Math.min(at, this.text.length);
+    const item =
+      this.#openList && /^("(?:[^"\\\n]|\\.)*"|[^,[\]{}"\n])+(?=[,\]])/.exec(this.text.slice(start, start + 1000));
+    return item ? start + item[0].length : Math.max(this.#line.end, start + 1);
   }
 
-  #report(message: string, offset: number, line: number): void {
-    const span = { start: offset, end: Math.min(this.#endOfLine(offset), offset + 200) };
-    this.#problems.push({ severity: 'error', code: 'json', message, span, line });
-  }
-
-  #endOfLine(offset: number): number {
-    const end = this.text.indexOf('\n', offset);
-    return end < 0 ? this.text.length : end;
+  #report(message: string, offset: number, line: number, help?: string): void {
+    const last = this.#problems.at(-1);
+    if (message === NO_OBJECT && last?.line === line && last.message === message) return;
+    const span = { start: offset, end: Math.min(endOfLine(this.text, offset), offset + 200) };
+    this.#problems.push({ severity: 'error', code: 'json', message, span, line, help });
   }
 
   /** Offsets must be asked in ascending order. */
   #lineAt(offset: number): number {
     while (this.#line.end < offset) {
       const start = this.#line.end + 1;
-      this.#line = { number: this.#line.number + 1, start, end: this.#endOfLine(start) };
+      this.#line = { number: this.#line.number + 1, start, end: endOfLine(this.text, start) };
     }
     return this.#line.number;
   }

@@ -1,10 +1,12 @@
 import { type Diagnostic, type Schema, Selector, SelectorError } from 'message-selector';
+import { forThePage } from './advice';
+import { factsOf, type Part } from './syntaxes';
 import { type Draft, LONGEST_SELECTOR } from './workspace';
 
 export type Source = Pick<Draft, 'syntax' | 'source'>;
+export type Schemas = Partial<Record<Part, Schema | undefined>>;
 
-/** The editor has a form of its own for a fix. */
-export interface Problem extends Omit<Diagnostic, 'fix'> {
+export interface Problem extends Diagnostic {
   severity: 'error' | 'warning';
 }
 
@@ -14,27 +16,29 @@ export interface Compiled {
   problems: Problem[];
 }
 
-export function toSelector({ syntax, source }: Source, schema?: Schema): Selector {
-  if (syntax === 'jms') return Selector.compile(source, { schema });
-  if (syntax === 'amqp') return Selector.fromAmqpBinding(source, { schema });
-  return Selector.fromSnsPolicy(source, { schema, scope: syntax === 'sns' ? 'MessageAttributes' : 'MessageBody' });
+export function toProblem(diagnostic: Diagnostic, severity: Problem['severity']): Problem {
+  return { ...diagnostic, help: forThePage(diagnostic.help), severity };
 }
 
-export function compile(source: Source, schema?: Schema): Compiled {
+/** A schema only adds warnings. */
+export function toSelector({ syntax, source }: Source, schemas: Schemas = {}): Selector {
+  const { method, options, reads, language } = factsOf(syntax);
+  const compile = Selector[method] as (text: string, options: object) => Selector;
+  return compile(source, language === 'topic' ? { ...options } : { ...options, schema: schemas[reads] });
+}
+
+export function compile(source: Source, schemas?: Schemas): Compiled {
   if (source.source.length > LONGEST_SELECTOR) {
     const message = `the playground takes selectors of up to ${LONGEST_SELECTOR.toLocaleString('en')} characters`;
     return { problems: [{ severity: 'error', code: 'limit', message }] };
   }
   try {
-    const selector = toSelector(source, schema);
-    return { selector, problems: selector.warnings.map((warning) => ({ ...warning, severity: 'warning' })) };
+    const selector = toSelector(source, schemas);
+    return { selector, problems: selector.warnings.map((warning) => toProblem(warning, 'warning')) };
   } catch (error) {
     if (!(error instanceof SelectorError)) throw error;
-    const { code, message } = error.toJSON();
-    // A schema's fault has no place in the selector's text.
-    if (code === 'schema') return { problems: [{ severity: 'error', code, message, help: error.help }] };
-    // The help for a limit names an option that only code can set.
-    const help = error.code === 'limit' ? undefined : error.help;
-    return { problems: [{ ...error.toJSON(), help, severity: 'error' }] };
+    // A schema's fault is shown with the schema.
+    if (error.code === 'schema' && schemas) return compile(source);
+    return { problems: [toProblem(error.toJSON(), 'error')] };
   }
 }

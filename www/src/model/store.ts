@@ -1,12 +1,14 @@
 // The page's state, and what follows from it.
 import { batch, computed, signal } from '@preact/signals';
 import type { Selector } from 'message-selector';
-import { headerIndex } from '../messages/header-index';
+import { DEFAULT_EXAMPLE, EXAMPLES } from '../examples';
+import { indexPlaces } from '../messages/places';
 import { readMessages } from '../messages/read';
-import { type Compiled, compile } from './compile';
-import { DEFAULT_PRESET, PRESETS } from './presets';
+import { eventOf } from '../messages/sample';
+import { type Compiled, compile, type Schemas } from './compile';
 import { readSchema } from './schema';
-import { type Draft, LONGEST_NAME, type View, type Workspace } from './workspace';
+import { factsOf, type Part } from './syntaxes';
+import { type Content, type Draft, FIRST_OUTLOOK, LONGEST_NAME, type Workspace } from './workspace';
 
 /** `id` follows a selector through edits, and is not stored. */
 export type Identified = Draft & { id: number };
@@ -21,26 +23,41 @@ export type ValidEntry = Entry & { selector: Selector };
 let lastId = 0;
 const identify = (draft: Draft): Identified => ({ ...draft, id: ++lastId });
 
-export const view = signal<View>('try');
-export const drafts = signal(DEFAULT_PRESET.content.selectors.map(identify));
-export const messagesText = signal(DEFAULT_PRESET.content.messages);
-export const schemaText = signal(DEFAULT_PRESET.content.schema);
-export const channelSettings = signal(DEFAULT_PRESET.content.channel);
+const first = DEFAULT_EXAMPLE.content;
+
+export const drafts = signal(first.selectors.map(identify));
+export const messagesText = signal(first.messages);
+export const schemaTexts = { headers: signal(first.schema), events: signal(first.eventSchema) };
+export const channelSettings = signal(first.channel);
+
+export const view = signal(FIRST_OUTLOOK.view);
+export const filter = signal(FIRST_OUTLOOK.filter);
+/** A message by position and a selector by id. Until one is chosen, the first message that nobody takes. */
+export const wanted = signal<{ message: number; selector: number } | undefined>(undefined);
+export const translationSettings = signal(FIRST_OUTLOOK.translation);
+/** The schema that the user has asked to see. */
+export const chosenSchema = signal<Part | undefined>(undefined);
+
 /** Counts the workspaces opened, so that a view can drop what it kept for the last. */
 export const generation = signal(0);
 
-const content = computed(() => ({
+const content = computed<Content>(() => ({
   selectors: drafts.value.map(({ id: _, ...draft }) => draft),
   messages: messagesText.value,
-  schema: schemaText.value,
+  schema: schemaTexts.headers.value,
+  eventSchema: schemaTexts.events.value,
   channel: channelSettings.value,
 }));
 
-export const workspace = computed<Workspace>(() => ({ view: view.value, ...content.value }));
+export const workspace = computed<Workspace>(() => {
+  const selector = drafts.value.findIndex(({ id }) => id === wanted.value?.selector);
+  const picked = wanted.value && { message: wanted.value.message, selector: Math.max(selector, 0) };
+  return { view: view.value, filter: filter.value, picked, translation: translationSettings.value, ...content.value };
+});
 
 /** The example on the page, until it is edited. */
-export const preset = computed(() =>
-  PRESETS.find(
+export const example = computed(() =>
+  EXAMPLES.find(
     (candidate) =>
       candidate.content.messages === content.value.messages &&
       JSON.stringify(candidate.content) === JSON.stringify(content.value),
@@ -48,19 +65,28 @@ export const preset = computed(() =>
 );
 
 export const messages = computed(() => readMessages(messagesText.value));
-export const headers = computed(() => headerIndex(messages.value.samples));
-export const schema = computed(() => readSchema(schemaText.value));
 
-/** A cache for each schema, so that an edit compiles only the selector that it changed. */
-const compiler = computed(() => {
-  const known = new WeakMap<Draft, Compiled>();
-  const current = schema.value.schema;
-  return (draft: Draft) => {
-    const compiled = known.get(draft) ?? compile(draft, current);
-    known.set(draft, compiled);
-    return compiled;
-  };
-});
+/** The names and paths that the samples have. */
+export const places = {
+  headers: computed(() => indexPlaces(messages.value.samples, ({ headers }) => headers, 1)),
+  events: computed(() => indexPlaces(messages.value.samples, eventOf)),
+};
+
+export const readSchemas = {
+  headers: computed(() => readSchema(schemaTexts.headers.value, 'headers')),
+  events: computed(() => readSchema(schemaTexts.events.value, 'events')),
+};
+
+export const schemas = computed<Schemas>(() => ({
+  headers: readSchemas.headers.value.schema,
+  events: readSchemas.events.value.schema,
+}));
+
+/** Whether the view goes by the schemas, and so shows them in place of the messages. */
+export const showsSchemas = computed(() => view.value === 'check' || view.value === 'translate');
+
+/** So that an edit compiles only the selector that it changed. */
+const compiled = new WeakMap<Draft, Compiled>();
 
 function unique(name: string, taken: ReadonlySet<string>): string {
   let candidate = name;
@@ -73,20 +99,47 @@ export const entries = computed<Entry[]>(() => {
   return drafts.value.map((draft) => {
     const label = unique(draft.name.trim() || 'unnamed', taken);
     taken.add(label);
-    return { ...draft, ...compiler.value(draft), label };
+    const outcome = compiled.get(draft) ?? compile(draft);
+    compiled.set(draft, outcome);
+    return { ...draft, ...outcome, label };
   });
 });
 
 export const isValid = (entry: Entry): entry is ValidEntry => entry.selector !== undefined;
 export const validEntries = computed(() => entries.value.filter(isValid));
 
+/** Whether some selector reads each part of a message. */
+export const partsRead = computed<Record<Part, boolean>>(() => ({
+  headers: entries.value.some(
+    ({ syntax, selector }) => factsOf(syntax).reads === 'headers' || selector?.names[0] !== undefined,
+  ),
+  events: entries.value.some(({ syntax }) => factsOf(syntax).reads === 'events'),
+}));
+
+/** The schemas worth an editor: those that a selector needs, and any that has been written. */
+export const schemasInUse = computed<Part[]>(() => {
+  const used = (['headers', 'events'] as const).filter(
+    (part) => partsRead.value[part] || schemaTexts[part].value.trim() !== '' || chosenSchema.value === part,
+  );
+  return used.length > 0 ? used : ['headers'];
+});
+
+export const shownSchema = computed<Part>(
+  () => chosenSchema.value ?? (partsRead.value.events && !partsRead.value.headers ? 'events' : 'headers'),
+);
+
 export function open(next: Workspace): void {
   batch(() => {
-    view.value = next.view;
     drafts.value = next.selectors.map(identify);
     messagesText.value = next.messages;
-    schemaText.value = next.schema;
+    schemaTexts.headers.value = next.schema;
+    schemaTexts.events.value = next.eventSchema;
     channelSettings.value = next.channel;
+    view.value = next.view;
+    filter.value = next.filter;
+    wanted.value = next.picked && { ...next.picked, selector: drafts.value[next.picked.selector]?.id ?? 0 };
+    translationSettings.value = next.translation;
+    chosenSchema.value = undefined;
     generation.value++;
   });
 }
@@ -106,4 +159,13 @@ export function editSelector(id: number, change: Partial<Draft>): void {
 export function appendMessage(line: string): void {
   const before = messagesText.value.trimEnd();
   messagesText.value = `${before}${before && '\n'}${line}\n`;
+}
+
+/** Opens Try on one cell. */
+export function showInTry(message: number, selector = entries.value[0]?.id ?? 0): void {
+  batch(() => {
+    filter.value = 'all';
+    wanted.value = { message, selector };
+    view.value = 'try';
+  });
 }

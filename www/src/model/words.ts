@@ -13,6 +13,13 @@ export function jmsName(name: string): string {
 
 export type Scalar = string | number | bigint | boolean;
 
+/** A value that a selector can write. */
+export const isScalar = (value: unknown): value is Scalar =>
+  typeof value === 'number' ? Number.isFinite(value) : ['string', 'bigint', 'boolean'].includes(typeof value);
+
+/** An attribute's name as a Pub/Sub filter must write it. */
+export const pubSubKey = (name: string) => (/^[A-Za-z_][\w-]*$/.test(name) ? name : JSON.stringify(name));
+
 export function jmsLiteral(value: Scalar): string {
   if (typeof value === 'string') return `'${value.replaceAll("'", "''")}'`;
   if (typeof value === 'boolean') return value ? 'TRUE' : 'FALSE';

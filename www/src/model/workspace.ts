@@ -1,11 +1,31 @@
-// What the three views share, and all that a link holds.
+// What the views share, and all that a link holds.
+import type { Syntax } from './syntaxes';
 
-export const VIEWS = ['try', 'channel', 'check'] as const;
-export const SYNTAXES = ['jms', 'sns', 'sns-body', 'amqp'] as const;
+export const VIEWS = ['try', 'channel', 'check', 'translate'] as const;
 export const CHANNEL_KINDS = ['queue', 'topic'] as const;
+export const FILTERS = ['all', 'unmatched', 'shared'] as const;
+export const TARGETS = [
+  'jms',
+  'where',
+  'sns',
+  'sns-body',
+  'eventbridge',
+  'pubsub',
+  'amqp',
+  'postgres',
+  'sqlite',
+] as const;
+
+export const VIEW_TITLES: Record<View, string> = {
+  try: 'Try',
+  channel: 'Channel',
+  check: 'Check',
+  translate: 'Translate',
+};
 
 export type View = (typeof VIEWS)[number];
-export type Syntax = (typeof SYNTAXES)[number];
+export type Filter = (typeof FILTERS)[number];
+export type Target = (typeof TARGETS)[number];
 
 /** A selector as it is typed. In the Channel view it is also a consumer. */
 export interface Draft {
@@ -23,15 +43,35 @@ export interface ChannelSettings {
   ttlSeconds: number;
 }
 
-export interface Workspace {
-  view: View;
+export interface TranslationSettings {
+  to: Target;
+  /** From headers to an event: the dotted path under which they are found. */
+  under: string;
+}
+
+/** What the user has written. */
+export interface Content {
   selectors: Draft[];
   /** JSON or JSON Lines, as typed. */
   messages: string;
-  /** JSON Schema, as typed. Blank for none. */
+  /** JSON Schemas of the headers and of the events, as typed. Blank for none. */
   schema: string;
+  eventSchema: string;
   channel: ChannelSettings;
 }
+
+/** What the user is looking at. */
+export interface Outlook {
+  view: View;
+  filter: Filter;
+  /** A cell of the grid, by positions. */
+  picked?: { message: number; selector: number } | undefined;
+  translation: TranslationSettings;
+}
+
+export type Workspace = Content & Outlook;
+
+export const FIRST_OUTLOOK: Outlook = { view: 'try', filter: 'all', translation: { to: 'sns', under: '' } };
 
 export const MOST_SELECTORS = 50;
 export const LONGEST_NAME = 60;

@@ -1,24 +1,35 @@
-import { ChannelView } from '../channel/channel-view';
-import { CheckView } from '../check/check-view';
-import { SchemaPanel } from '../check/schema-panel';
+import { useRef } from 'preact/hooks';
 import { linkShortfall } from '../link/address';
-import { generation, messages, messagesText, preset, view } from '../model/store';
+import { example, generation, messages, messagesText, showsSchemas, view } from '../model/store';
 import { plural } from '../model/words';
-import { TryView } from '../try/try-view';
 import { Icon } from '../ui/icon';
+import { lazy } from '../ui/lazy';
 import { NoticeBar } from '../ui/notice-bar';
 import { Prose } from '../ui/prose';
 import { SelectorsPanel } from './selectors-panel';
 import { TextPanel } from './text-panel';
 import { TopBar } from './top-bar';
 
-const VIEW_COMPONENTS = { try: TryView, channel: ChannelView, check: CheckView };
+const VIEW_COMPONENTS = {
+  try: lazy(async () => (await import('../try/try-view')).TryView),
+  channel: lazy(async () => (await import('../channel/channel-view')).ChannelView),
+  check: lazy(async () => (await import('../check/check-view')).CheckView),
+  translate: lazy(async () => (await import('../translate/translate-view')).TranslateView),
+};
+
+const SchemaPanels = lazy(async () => (await import('../analysis/schema-panel')).SchemaPanels);
+
+/** Fetches the code of the view on show. */
+export const loadView = () =>
+  Promise.all([VIEW_COMPONENTS[view.peek()].load(), showsSchemas.peek() && SchemaPanels.load()]);
 
 /** What each view is for, shown when no example has more to say. */
 const PURPOSES = {
-  try: 'Every message against every selector. Pick a cell to see each clause. Only true is a match.',
+  try: 'Every message against every selector. Pick a cell to see why, and click a value to add a condition on it.',
   channel: 'The sample messages go through a real channel, with a consumer for each selector.',
   check: 'Verdicts hold for every message that the schema allows, not only for the samples.',
+  translate:
+    'Each selector in another syntax, and whether the two take the same messages of those that the schema allows.',
 };
 
 function MessagesPanel() {
@@ -32,12 +43,16 @@ function MessagesPanel() {
       text={messagesText}
       problems={problems}
       warning={linkShortfall.value}
+      isHidden={showsSchemas.value}
     />
   );
 }
 
 export function App() {
   const CurrentView = VIEW_COMPONENTS[view.value];
+  // An editor that is out of sight stays in the page, to keep its undo history.
+  const hasShownSchemas = useRef(false);
+  hasShownSchemas.current ||= showsSchemas.value;
   return (
     <>
       <TopBar />
@@ -46,12 +61,13 @@ export function App() {
           Skip the editors
         </button>
         <SelectorsPanel />
-        {view.value === 'check' ? <SchemaPanel key={generation.value} /> : <MessagesPanel key={generation.value} />}
+        <MessagesPanel key={`messages-${generation.value}`} />
+        {hasShownSchemas.current && <SchemaPanels key={`schemas-${generation.value}`} />}
         <div id="view" class="view" role="tabpanel" tabIndex={-1} aria-labelledby={`tab-${view.value}`}>
           <p class="hint">
             <Icon name="hint" />
             <span>
-              <Prose text={(preset.value?.hints ?? PURPOSES)[view.value]} />
+              <Prose text={example.value?.hints?.[view.value] ?? PURPOSES[view.value]} />
             </span>
           </p>
           <CurrentView key={generation.value} />

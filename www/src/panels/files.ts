@@ -3,7 +3,7 @@ import { type Signal, signal } from '@preact/signals';
 import { NotText } from '../../../js/cli/shared/decode';
 import { decodeFile } from '../messages/decode';
 import { complain, replaceWithUndo } from '../model/notice';
-import { messagesText, schemaText, view } from '../model/store';
+import { messagesText, schemaTexts, shownSchema, showsSchemas } from '../model/store';
 import { plural } from '../model/words';
 
 const LARGEST_FILE = 16 * 2 ** 20;
@@ -55,6 +55,6 @@ export function acceptDrops(): void {
   });
   on('drop', ({ dataTransfer }) => {
     isDragging.value = false;
-    loadFiles([...(dataTransfer?.files ?? [])], view.value === 'check' ? schemaText : messagesText);
+    loadFiles([...(dataTransfer?.files ?? [])], showsSchemas.value ? schemaTexts[shownSchema.value] : messagesText);
   });
 }

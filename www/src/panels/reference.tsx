@@ -1,10 +1,11 @@
 import { useState } from 'preact/hooks';
 import { drafts } from '../model/store';
-import { SYNTAX_GUIDES, SYNTAX_TITLES } from '../model/syntaxes';
+import { SYNTAX_TITLES } from '../model/syntaxes';
 import { draft } from '../model/workspace';
 import { Segments } from '../ui/choice';
 import { Dialog } from '../ui/dialog';
 import { Prose } from '../ui/prose';
+import { SYNTAX_GUIDES } from './guides';
 import { addIfRoom, wantsFocus } from './selector-actions';
 
 /** The forms of each syntax, any of which can be added as a selector. */
@@ -18,7 +19,9 @@ export function Reference({ onClose }: { onClose: () => void }) {
   return (
     <Dialog title="Syntax reference" onClose={onClose}>
       <Segments label="Syntax" value={syntax} options={SYNTAX_TITLES} onChange={setSyntax} />
-      <p class="muted">{about}</p>
+      <p class="muted">
+        <Prose text={about} />
+      </p>
       <ul class="forms">
         {forms.map(([source, meaning]) => (
           <li key={source}>

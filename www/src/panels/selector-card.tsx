@@ -1,40 +1,19 @@
-import { autocompletion } from '@codemirror/autocomplete';
-import { EditorView, placeholder } from '@codemirror/view';
+import type { EditorView } from '@codemirror/view';
 import type { Selector } from 'message-selector';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { complete } from '../editor/completion';
-import { Editor, reveal, type ShownProblem } from '../editor/editor';
-import { firstQuoted, fixFor } from '../editor/fixes';
-import { jmsLanguage, jsonLanguage } from '../editor/languages';
-import type { HeaderIndex } from '../messages/header-index';
-import { type Entry, editSelector, headers, schema, view } from '../model/store';
-import { SYNTAX_GUIDES, SYNTAX_TITLES } from '../model/syntaxes';
-import { LONGEST_NAME, type Syntax } from '../model/workspace';
+import { Editor, reveal } from '../editor/editor';
+import { selectorEditing } from '../editor/selector-editing';
+import { apply } from '../model/applied';
+import { compile } from '../model/compile';
+import { type Entry, editSelector, schemas, showsSchemas, view } from '../model/store';
+import { factsOf, isBlank, SYNTAX_TITLES, type Syntax } from '../model/syntaxes';
+import { LONGEST_NAME } from '../model/workspace';
 import { clauseMarks, picked, pickSelector } from '../try/picked';
 import { Select } from '../ui/choice';
 import { Icon } from '../ui/icon';
 import { ProblemList } from '../ui/problem-list';
-import { blankSource, removeSelector, wantsFocus } from './selector-actions';
-
-/** Each fix is tried on the compiler, so only the first few problems get one. */
-const MOST_FIXES = 8;
-
-const extensionFor = (syntax: Syntax) => [
-  syntax === 'jms' ? jmsLanguage : jsonLanguage,
-  autocompletion({ override: [(context) => complete(context, syntax, headers.peek())], icons: false }),
-  placeholder(SYNTAX_GUIDES[syntax].placeholder),
-  EditorView.lineWrapping,
-];
-
-/** With `known` headers, a name that the samples have is not flagged: the schema is out of sight, and may be stale. */
-function shownProblems(entry: Entry, known: HeaderIndex | undefined): ShownProblem[] {
-  return entry.problems
-    .filter(({ code, message }) => code !== 'unknown-name' || !known?.has(firstQuoted(message)))
-    .map((problem, at) => ({
-      ...problem,
-      fix: at < MOST_FIXES ? fixFor(entry, problem, schema.peek().schema) : undefined,
-    }));
-}
+import { ApplyBar } from './apply-bar';
+import { removeSelector, wantsFocus } from './selector-actions';
 
 function Bytecode({ label, selector }: { label: string; selector: Selector }) {
   const listing = useRef<HTMLElement>(null);
@@ -53,9 +32,14 @@ export function SelectorCard({ entry }: { entry: Entry }) {
   const { id, label, name, syntax, source, selector } = entry;
   const editor = useRef<EditorView>(null);
   const [showsBytecode, setShowsBytecode] = useState(false);
-  const extension = useMemo(() => extensionFor(syntax), [syntax]);
-  const known = view.value === 'check' ? undefined : headers.value;
-  const problems = useMemo(() => shownProblems(entry, known), [entry.problems, known]);
+  const extension = useMemo(() => selectorEditing(syntax, () => apply(id)), [syntax, id]);
+  // A schema warns only where it can be seen.
+  const under = showsSchemas.value ? schemas.value : undefined;
+  const problems = useMemo(() => (under ? compile(entry, under).problems : entry.problems), [entry.problems, under]);
+  const foot = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (editor.current?.hasFocus && foot.current?.offsetHeight) foot.current.scrollIntoView({ block: 'nearest' });
+  }, [problems]);
   useEffect(() => {
     if (wantsFocus.peek() !== id) return;
     wantsFocus.value = undefined;
@@ -68,7 +52,7 @@ export function SelectorCard({ entry }: { entry: Entry }) {
     editSelector(id, { source: text });
   };
   const changeSyntax = (next: Syntax) =>
-    editSelector(id, { syntax: next, source: source.trim() === blankSource(syntax) ? blankSource(next) : source });
+    editSelector(id, { syntax: next, source: isBlank(syntax, source) ? factsOf(next).everything : source });
 
   return (
     <li class={`card selector ${isPicked ? 'is-picked' : ''}`}>
@@ -78,6 +62,7 @@ export function SelectorCard({ entry }: { entry: Entry }) {
           aria-label={`Name of ${label}`}
           value={name}
           placeholder={label}
+          style={{ '--length': label.length }}
           maxLength={LONGEST_NAME}
           spellcheck={false}
           onInput={(event) => editSelector(id, { name: event.currentTarget.value })}
@@ -107,7 +92,12 @@ export function SelectorCard({ entry }: { entry: Entry }) {
         marks={isPicked ? clauseMarks.value : undefined}
         handle={editor}
       />
-      <ProblemList problems={problems} editor={editor} withLines={source.includes('\n')} />
+      <div ref={foot}>
+        <ProblemList problems={problems} editor={editor} withLines={source.includes('\n')} />
+        {view.value === 'channel' && (
+          <ApplyBar entry={entry} label={`Apply ${label}`} refocus={() => editor.current?.focus()} />
+        )}
+      </div>
       {showsBytecode && selector && <Bytecode label={label} selector={selector} />}
     </li>
   );

@@ -1,9 +1,11 @@
 import { useState } from 'preact/hooks';
 import { entries } from '../model/store';
 import { Icon } from '../ui/icon';
-import { Reference } from './reference';
+import { lazy } from '../ui/lazy';
 import { addBlankSelector } from './selector-actions';
 import { SelectorCard } from './selector-card';
+
+const Reference = lazy(async () => (await import('./reference')).Reference);
 
 export function SelectorsPanel() {
   const [showsReference, setShowsReference] = useState(false);

@@ -1,7 +1,7 @@
 import { EditorView, lineNumbers, placeholder } from '@codemirror/view';
 import type { Signal } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
-import { useMemo, useRef } from 'preact/hooks';
+import { useId, useMemo, useRef } from 'preact/hooks';
 import { Editor } from '../editor/editor';
 import { jsonLanguage } from '../editor/languages';
 import type { Problem } from '../model/compile';
@@ -10,18 +10,20 @@ import { isDragging, loadFiles } from './files';
 
 interface Props {
   title: string;
-  summary: string;
+  summary: ComponentChildren;
   whenEmpty: string;
   text: Signal<string>;
   problems: Problem[];
   warning?: string | undefined;
   wraps?: boolean;
+  isHidden: boolean;
   /** Further buttons. */
   children?: ComponentChildren;
 }
 
 /** JSON that is typed, pasted, dropped or opened. */
-export function TextPanel({ title, summary, whenEmpty, text, problems, warning, wraps, children }: Props) {
+export function TextPanel({ title, summary, whenEmpty, text, problems, warning, wraps, isHidden, children }: Props) {
+  const titleId = useId();
   const editor = useRef<EditorView>(null);
   const chooser = useRef<HTMLInputElement>(null);
   const extension = useMemo(
@@ -34,10 +36,10 @@ export function TextPanel({ title, summary, whenEmpty, text, problems, warning, 
     input.value = '';
   };
   return (
-    <section class="panel text" aria-labelledby="text-title">
+    <section class="panel text" aria-labelledby={titleId} hidden={isHidden}>
       <div class="bar panel-bar">
-        <h2 id="text-title">{title}</h2>
-        <span class="muted summary">{summary}</span>
+        <h2 id={titleId}>{title}</h2>
+        <div class="muted summary">{summary}</div>
         <div class="bar end">
           {children}
           <button type="button" class="small" onClick={() => chooser.current?.click()}>

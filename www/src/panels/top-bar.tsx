@@ -1,16 +1,15 @@
 import { useState } from 'preact/hooks';
-import { writeProgram } from '../code/program';
-import { linkShortfall, openPreset, saveToAddress } from '../link/address';
+import { linkShortfall, saveToAddress } from '../link/address';
 import { complain } from '../model/notice';
-import { PRESETS } from '../model/presets';
-import { channelSettings, entries, messages, preset, schema, validEntries, view } from '../model/store';
-import { plural } from '../model/words';
-import { VIEWS, type View } from '../model/workspace';
-import { type Copy, CopyDialog } from '../ui/copy-dialog';
+import { view } from '../model/store';
+import { VIEW_TITLES, VIEWS, type View } from '../model/workspace';
+import { CopyDialog } from '../ui/copy-dialog';
 import { Icon } from '../ui/icon';
+import { lazy } from '../ui/lazy';
 import { isDark, toggleTheme } from '../ui/theme';
+import { ExamplesDialog } from './examples-dialog';
 
-export const VIEW_TITLES: Record<View, string> = { try: 'Try', channel: 'Channel', check: 'Check' };
+const CodeDialog = lazy(async () => (await import('../code/code-dialog')).CodeDialog);
 
 function Tabs() {
   const at = VIEWS.indexOf(view.value);
@@ -43,51 +42,12 @@ function Tabs() {
   );
 }
 
-function Examples() {
-  const choose = (id: string) => {
-    const chosen = PRESETS.find((candidate) => candidate.id === id);
-    if (chosen) openPreset(chosen);
-  };
-  return (
-    <select aria-label="Example" value={preset.value?.id ?? ''} onChange={(event) => choose(event.currentTarget.value)}>
-      <option value="" disabled>
-        Examples
-      </option>
-      {PRESETS.map(({ id, title }) => (
-        <option key={id} value={id}>
-          {title}
-        </option>
-      ))}
-    </select>
-  );
-}
-
-function codeCopy(): Copy {
-  const broken = entries.value.length - validEntries.value.length;
-  const gaps = [
-    broken > 0 && `${plural(broken, 'selector')} with an error`,
-    view.value === 'check' && schema.value.problems.length > 0 && 'the schema, which has an error',
-  ].filter(Boolean);
-  return {
-    title: `The ${VIEW_TITLES[view.value]} view as a program`,
-    about: 'Save it as `main.mjs`, then run `npm install message-selector` and `node main.mjs`.',
-    warning: gaps.length > 0 ? `Left out: ${gaps.join(', and ')}.` : undefined,
-    isCode: true,
-    text: writeProgram(view.value, {
-      selectors: validEntries.value,
-      samples: messages.value.samples,
-      schema: schema.value.schema,
-      channel: channelSettings.value,
-    }),
-  };
-}
-
 export function TopBar() {
-  const [copy, setCopy] = useState<Copy | undefined>(undefined);
+  const [dialog, setDialog] = useState<'examples' | 'code' | 'link' | undefined>(undefined);
+  const close = () => setDialog(undefined);
   const share = async () => {
-    if (!(await saveToAddress())) return complain(linkShortfall.value ?? 'This is too large for a link.');
-    const about = 'The link itself holds the selectors, messages and schema. Nothing is uploaded.';
-    setCopy({ title: 'Link to this playground', about, warning: linkShortfall.value, text: location.href });
+    if (await saveToAddress()) setDialog('link');
+    else complain(linkShortfall.value ?? 'This is too large for a link.');
   };
   return (
     <header class="top-bar">
@@ -99,8 +59,10 @@ export function TopBar() {
       </h1>
       <Tabs />
       <div class="actions">
-        <Examples />
-        <button type="button" onClick={() => setCopy(codeCopy())}>
+        <button type="button" class="opener" onClick={() => setDialog('examples')}>
+          Examples
+        </button>
+        <button type="button" onClick={() => setDialog('code')}>
           <Icon name="code" />
           <span class="wide-only">Copy as code</span>
         </button>
@@ -118,7 +80,13 @@ export function TopBar() {
       >
         <Icon name="theme" />
       </button>
-      {copy && <CopyDialog copy={copy} onClose={() => setCopy(undefined)} />}
+      {dialog === 'examples' && <ExamplesDialog onClose={close} />}
+      {dialog === 'code' && <CodeDialog onClose={close} />}
+      {dialog === 'link' && (
+        <CopyDialog title="Link to this playground" text={location.href} warning={linkShortfall.value} onClose={close}>
+          <p class="muted">The link itself holds the selectors, messages and schemas. Nothing is uploaded.</p>
+        </CopyDialog>
+      )}
     </header>
   );
 }

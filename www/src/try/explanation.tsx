@@ -1,13 +1,18 @@
 import type { Explanation } from 'message-selector';
-import { shorten } from '../model/words';
-import { HeaderList } from '../ui/header-list';
+import { useState } from 'preact/hooks';
+import { forThePage } from '../model/advice';
+import { type Scalar, shorten } from '../model/words';
+import { Tree } from '../tree/tree';
+import { More } from '../ui/more';
 import { Prose } from '../ui/prose';
 import { Truth, truthName } from '../ui/truth';
+import { addCondition } from './add-condition';
 import { picked } from './picked';
 
 const MOST_CHILDREN = 100;
 
 function Clause({ node: { text, result, reason, help, children } }: { node: Explanation }) {
+  const [isOpen, setIsOpen] = useState(false);
   const shown = text.replace(/\s*\n\s*/g, ' ').trim();
   return (
     <li>
@@ -19,17 +24,21 @@ function Clause({ node: { text, result, reason, help, children } }: { node: Expl
           </code>
           {reason && (
             <p class="reason">
-              <Prose text={help ? `${reason}; ${help}` : reason} />
+              <Prose text={help ? `${reason}; ${forThePage(help)}` : reason} />
             </p>
           )}
         </div>
       </div>
       {children.length > 0 && (
         <ul>
-          {children.slice(0, MOST_CHILDREN).map((child, at) => (
+          {children.slice(0, isOpen ? undefined : MOST_CHILDREN).map((child, at) => (
             <Clause key={at} node={child} />
           ))}
-          {children.length > MOST_CHILDREN && <li class="muted">and {children.length - MOST_CHILDREN} more</li>}
+          {children.length > MOST_CHILDREN && (
+            <li>
+              <More hidden={children.length - MOST_CHILDREN} isOpen={isOpen} onToggle={setIsOpen} />
+            </li>
+          )}
         </ul>
       )}
     </li>
@@ -41,23 +50,31 @@ export function ExplanationPanel() {
   const { entry, sample, position, explanation } = picked.value;
   const verb = !explanation ? 'cannot be tried on' : explanation.result ? 'takes' : 'does not take';
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    <section class="card explanation" aria-label="Explanation" tabIndex={0}>
-      <header>
+    <section class="card explanation" aria-label="Explanation">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+      <section class="reasons" aria-label="Clauses" tabIndex={0}>
         <h2>
           {entry.label} {verb} message {position + 1}
         </h2>
-        <span class="footnote">line {sample.line}</span>
-        <HeaderList headers={sample.headers} first={entry.selector?.names} />
-      </header>
-      {explanation ? (
-        <ul class="clauses">
-          <Clause node={explanation} />
-        </ul>
-      ) : (
-        <p class="muted">Mend the error in the selector first.</p>
-      )}
-      {explanation?.result === null && <p class="footnote">Unknown is not a match, and NOT would not make it one.</p>}
+        {explanation ? (
+          <ul class="clauses">
+            <Clause node={explanation} />
+          </ul>
+        ) : (
+          <p class="muted">Mend the error in the selector first.</p>
+        )}
+        {explanation?.result === null && <p class="footnote">Unknown is not a match, and NOT would not make it one.</p>}
+      </section>
+      <div class="values">
+        <p class="footnote">From line {sample.line}. Click a value to add a condition on it.</p>
+        <Tree
+          message={sample}
+          reader={entry}
+          onValue={({ part, path, value }) =>
+            addCondition(entry, { part, path, value: value as Scalar | null }, position)
+          }
+        />
+      </div>
     </section>
   );
 }

@@ -2,15 +2,15 @@
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid holds the focus, and names its active cell
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the grid handles the keys
 import type { Sample } from '../messages/sample';
-import { messages } from '../model/store';
+import { messages, validEntries } from '../model/store';
 import { formatCount } from '../model/words';
-import { HeaderList } from '../ui/header-list';
+import { Summary } from '../ui/summary';
 import { Truth } from '../ui/truth';
 import { pick, picked } from './picked';
 import { columns, rows, takers } from './results';
 
 export const ROW_HEIGHT = 36;
-export const HEAD_HEIGHT = 48;
+export const HEAD_HEIGHT = 54;
 
 export const cellId = (row: number, column: number) => `cell-${row}-${column}`;
 
@@ -28,8 +28,13 @@ export function HeadRow() {
   );
 }
 
-/** `leading` are the headers to show first. */
-export function Row({ row, leading }: { row: number; leading: string[] }) {
+/** On a phone the explanation is below the grid, and often below the screen. */
+function explain(row: number, column: number): void {
+  pick(row, column);
+  requestAnimationFrame(() => document.querySelector('.explanation .reasons')?.scrollIntoView({ block: 'nearest' }));
+}
+
+export function Row({ row }: { row: number }) {
   const position = rows.value[row] ?? -1;
   const sample: Sample | undefined = messages.value.samples[position];
   if (!sample) return null;
@@ -42,9 +47,9 @@ export function Row({ row, leading }: { row: number; leading: string[] }) {
       class={pickedColumn === undefined ? '' : 'is-picked'}
       style={{ top: `${HEAD_HEIGHT + row * ROW_HEIGHT}px` }}
     >
-      <div role="rowheader" onClick={() => pick(row, picked.value?.column ?? 0)}>
+      <div role="rowheader" onClick={() => explain(row, picked.value?.column ?? 0)}>
         <span class="position">{position + 1}</span>
-        <HeaderList headers={sample.headers} first={leading} />
+        <Summary message={sample} readers={validEntries.value} />
         {count === 0 && <span class="tag is-gap">unmatched</span>}
         {count > 1 && <span class="tag is-overlap">{count} match</span>}
       </div>
@@ -56,7 +61,7 @@ export function Row({ row, leading }: { row: number; leading: string[] }) {
             id={cellId(row, column)}
             role="gridcell"
             aria-selected={column === pickedColumn}
-            onClick={() => pick(row, column)}
+            onClick={() => explain(row, column)}
           >
             {result === undefined ? <span class="muted">{tally ? '…' : 'error'}</span> : <Truth result={result} />}
           </div>

@@ -1,9 +1,9 @@
 // Messages against selectors. Only the rows in sight are in the document.
 // biome-ignore-all lint/a11y/useSemanticElements: rows are placed one by one, which a table does not allow
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { validEntries } from '../model/store';
+import { wanted } from '../model/store';
 import { cellId, HEAD_HEIGHT, HeadRow, ROW_HEIGHT, Row } from './grid-row';
-import { clamp, pick, picked, wanted } from './picked';
+import { clamp, pick, picked } from './picked';
 import { columns, isEvaluating, rows } from './results';
 
 const SPARE_ROWS = 8;
@@ -60,12 +60,13 @@ export function Grid() {
   const inSight = Array.from({ length: Math.min(page + 2 * SPARE_ROWS, count - first) }, (_, at) => first + at);
   // The picked row stays, as it has the focus for a screen reader.
   const shown = [...new Set([...inSight, row])].sort((a, b) => a - b);
-  const leading = validEntries.value.flatMap(({ selector }) => selector.names);
+  const longestName = Math.max(...columns.value.map(({ entry }) => entry.label.length));
   return (
     <div
       ref={scroller}
       class="grid"
       role="grid"
+      style={{ '--name-length': longestName }}
       aria-label="Messages against selectors"
       aria-rowcount={count + 1}
       aria-activedescendant={cellId(row, column)}
@@ -85,7 +86,7 @@ export function Grid() {
       >
         <HeadRow />
         {shown.map((at) => (
-          <Row key={at} row={at} leading={leading} />
+          <Row key={at} row={at} />
         ))}
       </div>
     </div>

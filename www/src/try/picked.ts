@@ -1,18 +1,10 @@
 // The cell that is explained.
-import { computed, signal } from '@preact/signals';
+import { computed } from '@preact/signals';
 import type { Explanation } from 'message-selector';
 import type { Mark } from '../editor/marks';
-import { entries, generation, messages } from '../model/store';
+import { entries, messages, wanted } from '../model/store';
 import { truthName } from '../ui/truth';
-import { filter, rows, rowsByFilter } from './results';
-
-/** A message by position and a selector by id. Until one is chosen, the first message that nobody takes. */
-export const wanted = signal<{ message: number; selector: number } | undefined>(undefined);
-
-generation.subscribe(() => {
-  wanted.value = undefined;
-  filter.value = 'all';
-});
+import { rows, rowsByFilter } from './results';
 
 export const clamp = (value: number, least: number, most: number) => Math.min(Math.max(value, least), most);
 

@@ -1,8 +1,9 @@
 // Every selector against every message. Work that does not fit in one turn goes on in the next, so typing never waits.
-import { computed, effect, signal } from '@preact/signals';
+import { computed, signal } from '@preact/signals';
 import type { Selector } from 'message-selector';
 import type { Sample } from '../messages/sample';
-import { type Entry, entries, messages, view } from '../model/store';
+import { type Entry, entries, filter, messages } from '../model/store';
+import type { Filter } from '../model/workspace';
 
 const TURN_MS = 30;
 /** Evaluations between looks at the clock. */
@@ -53,15 +54,14 @@ const progress = computed(() => {
 export const columns = computed(() => progress.value.columns);
 export const isEvaluating = computed(() => progress.value.finished < messages.value.samples.length);
 
-export function keepEvaluating(): void {
-  effect(() => {
-    if (view.value !== 'try' || !isEvaluating.value) return;
-    const { turn } = progress.value;
-    const timer = setTimeout(() => {
-      turns.value = turn + 1;
-    });
-    return () => clearTimeout(timer);
+/** Has the next turn taken soon. Gives a function that calls that off. */
+export function continueEvaluating(): (() => void) | undefined {
+  if (!isEvaluating.value) return undefined;
+  const { turn } = progress.value;
+  const timer = setTimeout(() => {
+    turns.value = turn + 1;
   });
+  return () => clearTimeout(timer);
 }
 
 /** How many selectors take each message, for those that all have been tried on. */
@@ -72,9 +72,6 @@ export const takers = computed(() => {
   }
   return counts;
 });
-
-export type Filter = 'all' | 'unmatched' | 'shared';
-export const filter = signal<Filter>('all');
 
 const allRows = computed(() => messages.value.samples.map((_, at) => at));
 

@@ -1,9 +1,10 @@
-import { entries } from '../model/store';
+import { useSignalEffect } from '@preact/signals';
+import { entries, filter } from '../model/store';
 import { formatCount } from '../model/words';
 import { Segments } from '../ui/choice';
 import { ExplanationPanel } from './explanation';
 import { Grid } from './grid';
-import { filter, isEvaluating, rows, rowsByFilter } from './results';
+import { continueEvaluating, isEvaluating, rows, rowsByFilter } from './results';
 
 function whyEmpty(): string | undefined {
   if (entries.value.length === 0) return 'Add a selector to try it on the messages.';
@@ -14,6 +15,7 @@ function whyEmpty(): string | undefined {
 }
 
 export function TryView() {
+  useSignalEffect(continueEvaluating);
   const { all, unmatched, shared } = rowsByFilter.value;
   const empty = whyEmpty();
   return (

@@ -23,9 +23,22 @@ export function Segments<T extends string>({ label, value, options, onChange }: 
   );
 }
 
-export function Select<T extends string>({ label, value, options, onChange }: Props<T>) {
+/** `lockedBy` says why it cannot be changed now. */
+export function Select<T extends string>({
+  label,
+  value,
+  options,
+  onChange,
+  lockedBy,
+}: Props<T> & { lockedBy?: string | undefined }) {
   return (
-    <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value as T)}>
+    <select
+      aria-label={label}
+      value={value}
+      disabled={lockedBy !== undefined}
+      title={lockedBy}
+      onChange={(event) => onChange(event.currentTarget.value as T)}
+    >
       {(Object.keys(options) as T[]).map((option) => (
         <option key={option} value={option}>
           {options[option]}

@@ -1,22 +1,24 @@
+import type { ComponentChildren } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { Dialog } from './dialog';
-import { Prose } from './prose';
 
-export interface Copy {
+interface Props {
   title: string;
-  about: string;
   warning?: string | undefined;
   text: string;
   isCode?: boolean;
+  onClose: () => void;
+  /** What to do with it. */
+  children: ComponentChildren;
 }
 
 /** Copies text as it opens, and shows it, since a browser may refuse the clipboard. */
-export function CopyDialog({ copy, onClose }: { copy: Copy; onClose: () => void }) {
+export function CopyDialog({ title, warning, text, isCode, onClose, children }: Props) {
   const field = useRef<HTMLTextAreaElement>(null);
   const [status, setStatus] = useState('');
   const write = async () => {
     try {
-      await navigator.clipboard.writeText(copy.text);
+      await navigator.clipboard.writeText(text);
       setStatus('Copied to the clipboard.');
     } catch {
       field.current?.select();
@@ -27,18 +29,16 @@ export function CopyDialog({ copy, onClose }: { copy: Copy; onClose: () => void 
     write();
   }, []);
   return (
-    <Dialog title={copy.title} onClose={onClose}>
-      <p class="muted">
-        <Prose text={copy.about} />
-      </p>
-      {copy.warning && <p class="callout is-warning">{copy.warning}</p>}
+    <Dialog title={title} onClose={onClose}>
+      {children}
+      {warning && <p class="callout is-warning">{warning}</p>}
       <textarea
         ref={field}
         readOnly
-        aria-label={copy.title}
-        rows={copy.isCode ? 22 : 4}
-        wrap={copy.isCode ? 'off' : 'soft'}
-        value={copy.text}
+        aria-label={title}
+        rows={isCode ? 22 : 4}
+        wrap={isCode ? 'off' : 'soft'}
+        value={text}
       />
       <div class="bar">
         <p role="status">{status}</p>

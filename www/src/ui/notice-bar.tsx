@@ -12,7 +12,7 @@ export function NoticeBar() {
   const current = notice.value;
   const bar = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    if (!current || current.isError) return;
+    if (!current || current.isError || current.stays) return;
     const timer = setInterval(() => bar.current?.matches(':hover, :focus-within') || dismiss(), SHOWN_MS);
     return () => clearInterval(timer);
   }, [current]);

@@ -1,12 +1,15 @@
 import type { EditorView } from '@codemirror/view';
-import { reveal, type ShownProblem } from '../editor/editor';
+import { useState } from 'preact/hooks';
+import { mend, reveal } from '../editor/editor';
+import type { Problem } from '../model/compile';
 import { Icon } from './icon';
+import { More } from './more';
 import { Prose } from './prose';
 
 const MOST_SHOWN = 4;
 
 interface Props {
-  problems: ShownProblem[];
+  problems: Problem[];
   editor: { current: EditorView | null };
   /** Leads each with a link to its line. */
   withLines?: boolean;
@@ -14,13 +17,10 @@ interface Props {
 
 /** An editor's errors and warnings, written out under it: a tooltip alone would need a mouse. */
 export function ProblemList({ problems, editor, withLines }: Props) {
-  const mend = ({ fix }: ShownProblem) => {
-    editor.current?.dispatch({ changes: fix });
-    editor.current?.focus();
-  };
+  const [isOpen, setIsOpen] = useState(false);
   return (
     <div class="problems" aria-live="polite">
-      {problems.slice(0, MOST_SHOWN).map((problem, at) => (
+      {problems.slice(0, isOpen ? undefined : MOST_SHOWN).map((problem, at) => (
         <div key={at} class={`problem is-${problem.severity}`}>
           <Icon name={problem.severity} />
           <p>
@@ -41,13 +41,13 @@ export function ProblemList({ problems, editor, withLines }: Props) {
             )}
           </p>
           {problem.fix && (
-            <button type="button" class="small" onClick={() => mend(problem)}>
+            <button type="button" class="small" onClick={() => mend(editor.current, problem)}>
               Fix
             </button>
           )}
         </div>
       ))}
-      {problems.length > MOST_SHOWN && <p class="problem muted">and {problems.length - MOST_SHOWN} more</p>}
+      <More hidden={problems.length - MOST_SHOWN} isOpen={isOpen} onToggle={setIsOpen} />
     </div>
   );
 }

@@ -1,20 +1,12 @@
 // Light or dark follows the system, until the user picks the other.
 import { computed, effect, signal } from '@preact/signals';
+import { withStorage } from './storage';
 
 const KEY = 'message-selector-theme';
 const system = matchMedia('(prefers-color-scheme: dark)');
 
-/** Storage throws where the browser blocks it, and the choice then lasts for the visit. */
-function withStorage<T>(use: (storage: Storage) => T): T | undefined {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
-  }
-}
-
 const systemIsDark = signal(system.matches);
-const chosen = signal(withStorage((storage) => storage.getItem(KEY)));
+const chosen = signal(withStorage('localStorage', (storage) => storage.getItem(KEY)));
 
 export const isDark = computed(() => (chosen.value ? chosen.value === 'dark' : systemIsDark.value));
 
@@ -22,7 +14,7 @@ export function toggleTheme(): void {
   const dark = !isDark.value;
   const next = dark === systemIsDark.value ? null : dark ? 'dark' : 'light';
   chosen.value = next;
-  withStorage((storage) => (next ? storage.setItem(KEY, next) : storage.removeItem(KEY)));
+  withStorage('localStorage', (storage) => (next ? storage.setItem(KEY, next) : storage.removeItem(KEY)));
 }
 
 export function followTheme(): void {

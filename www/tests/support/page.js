@@ -27,9 +27,9 @@ function forbidMarkup() {
   Element.prototype.insertAdjacentHTML = complain;
 }
 
-/** `options` are Playwright's for a context, and a `workspace` or `fragment` to open. */
+/** `options` are Playwright's for a context, and a `workspace` with its `version`, or a `fragment`, to open. */
 export function pageTest(name, options, body) {
-  const { workspace, fragment = workspace && fragmentOf(workspace), ...contextOptions } = options;
+  const { workspace, version, fragment = workspace && fragmentOf(workspace, version), ...contextOptions } = options;
   test(name, async () => {
     const context = await browser.newContext({
       viewport: { width: 1360, height: 820 },
@@ -77,7 +77,8 @@ export const region = (page, name) => page.getByRole('region', { name, exact: tr
 export const showView = (page, name) => page.getByRole('tab', { name }).click();
 
 export async function openExample(page, label) {
-  await page.getByLabel('Example').selectOption({ label });
+  await button(page, 'Examples').click();
+  await page.getByRole('dialog').getByRole('button', { name: label }).click();
   await page.getByText(`Opened “${label}”`).waitFor();
   await button(page, 'Dismiss').click();
 }
@@ -89,6 +90,23 @@ export const gridRows = (page) =>
     .evaluateAll((rows) =>
       rows.map((row) => Array.from(row.querySelectorAll('[role="gridcell"]'), (cell) => cell.textContent).join(' ')),
     );
+
+/** Whether the middle of an element can be seen, and is not under another. */
+export const isInSight = (locator) =>
+  locator.evaluate((element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  });
+
+export async function share(page) {
+  await button(page, 'Share').click();
+  await page.getByRole('dialog').getByText('Copied to the clipboard.').waitFor();
+  const link = await page.evaluate(() => navigator.clipboard.readText());
+  await page.keyboard.press('Escape');
+  return link;
+}
+
+export const verdicts = (page) => page.locator('.verdict h3');
 
 export const checked = (page) => page.locator('.check[aria-busy="false"]').waitFor();
 

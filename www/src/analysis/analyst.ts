@@ -10,7 +10,7 @@ export class Analyst {
     this.#worker ??= new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
     this.#isBusy = true;
     this.#worker.onmessage = ({ data }: MessageEvent<Answer>) => {
-      this.#isBusy = data.kind === 'report';
+      this.#isBusy = data.kind === 'verdicts';
       onAnswer(data);
     };
     this.#worker.onerror = ({ message }) => {
