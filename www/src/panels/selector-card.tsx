@@ -68,20 +68,27 @@ export function SelectorCard({ entry }: { entry: Entry }) {
           onInput={(event) => editSelector(id, { name: event.currentTarget.value })}
         />
         {label !== name.trim() && <span class="muted alias">shown as {label}</span>}
-        <Select label={`Syntax of ${label}`} value={syntax} options={SYNTAX_TITLES} onChange={changeSyntax} />
-        <button
-          type="button"
-          class="quiet small"
-          aria-label={`Bytecode of ${label}`}
-          aria-expanded={showsBytecode && selector !== undefined}
-          disabled={!selector}
-          onClick={() => setShowsBytecode(!showsBytecode)}
-        >
-          Bytecode
-        </button>
-        <button type="button" class="quiet small" aria-label={`Remove ${label}`} onClick={() => removeSelector(entry)}>
-          <Icon name="cross" />
-        </button>
+        <div class="bar controls">
+          <Select label={`Syntax of ${label}`} value={syntax} options={SYNTAX_TITLES} onChange={changeSyntax} />
+          <button
+            type="button"
+            class="quiet small"
+            aria-label={`Bytecode of ${label}`}
+            aria-expanded={showsBytecode && selector !== undefined}
+            disabled={!selector}
+            onClick={() => setShowsBytecode(!showsBytecode)}
+          >
+            Bytecode
+          </button>
+          <button
+            type="button"
+            class="quiet small"
+            aria-label={`Remove ${label}`}
+            onClick={() => removeSelector(entry)}
+          >
+            <Icon name="cross" />
+          </button>
+        </div>
       </div>
       <Editor
         label={`Selector ${label}`}
