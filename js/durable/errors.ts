@@ -17,6 +17,13 @@ export const deleted = () =>
     'it has been deleted from its store, by `unsubscribe` or with all the data: open it again',
   );
 
+/** For stored data that contradicts itself, on which a call would otherwise go round for ever. */
+export const damaged = (what: string) =>
+  new ChannelError(
+    'store',
+    `the store is damaged: ${what}; restore it from a backup, and let nothing else write to its tables`,
+  );
+
 export function laterVersion(version: unknown, cause?: unknown): ChannelError {
   const message = `the store is of version ${version}, and this release reads up to ${FORMAT}: upgrade message-selector`;
   return new ChannelError('version', message, cause === undefined ? undefined : { cause });

@@ -139,6 +139,42 @@ test('a worker that is running refuses a later version', async (t) => {
   await assert.rejects(queue.send('a'), { code: 'version' });
 });
 
+test('a receive that starts after the store has been lost ends at once', async (t) => {
+  for (const [change, code] of [
+    ["head = json_set(head, '$.version', 2)", 'version'],
+    ['id = id + 1', 'closed'],
+  ]) {
+    const { database, queue } = await start(t);
+    database.exec(`UPDATE message_selector_channels SET ${change}`);
+    await assert.rejects(queue.send('a'), { code });
+    for (const receiving of [() => queue.tryReceive(), () => queue.receive()]) {
+      if (code === 'closed') assert.equal(await receiving(), undefined);
+      else await assert.rejects(receiving(), { code });
+    }
+  }
+});
+
+test('a store that contradicts itself is refused, and no call goes round for ever', async (t) => {
+  const changes = [
+    "message_selector_messages SET state = json_set(state, '$.due', 1e15) WHERE state LIKE '%delayed%'",
+    "message_selector_messages SET state = json_set(state, '$.phase', 'dead') WHERE state LIKE '%waiting%'",
+    "message_selector_channels SET head = json_set(head, '$.consumers[0].since', 99)",
+  ];
+  for (const change of changes) {
+    let time = 1000;
+    const database = memoryDatabase();
+    const queue = await DurableQueue.open(sqliteStore(database), 'q', { clock: { now: () => time, timers: false } });
+    t.after(() => queue.close().catch(() => {}));
+    await (await queue.consume('', assert.fail, { name: 'all' })).close();
+    await queue.send('soon', { delayMs: 10 });
+    await queue.send('now');
+    database.exec(`UPDATE ${change}`);
+    time += 10;
+    const receiveBoth = async () => [await queue.tryReceive(), await queue.tryReceive()];
+    await assert.rejects(receiveBoth(), { code: 'store', message: /damaged/ });
+  }
+});
+
 test('only consumers and receives keep a process alive', async () => {
   const source = (rest) => `
     const { DurableQueue, sqliteStore } = await import('message-selector/durable');

@@ -1,12 +1,13 @@
 // Hands out messages under leases. The attempt is stored with the lease, and so before its handler starts.
 import type { Steps } from '../backend.js';
+import { damaged } from '../errors.js';
 import { randomId } from '../random-id.js';
 import { reroute } from './consumers.js';
 import { bury } from './endings.js';
 import { settleLanes } from './finish.js';
 import type { Kept } from './ledger.js';
 import type { LockedQueue } from './locked-queue.js';
-import { expiryOf, isReady, type Letter, LIST, takersOf } from './standing.js';
+import { expiryOf, isReady, type Letter, LIST, type Standing, takersOf } from './standing.js';
 
 /** What one consumer or receive can take in this transaction. */
 export interface Want {
@@ -31,6 +32,7 @@ export function* claim<W extends Want>(
   terms: Terms,
 ): Steps<{ claimed: [W, Kept][]; isCutShort: boolean }> {
   const [claimed, token]: [[W, Kept][], string] = [[], randomId()];
+  const passedOver = new Set<Standing>();
   for (let left = MOST_CLAIMS; left > 0; ) {
     yield* settleLanes(queue);
     const picks = yield* pick(queue, wants, left);
@@ -42,7 +44,14 @@ export function* claim<W extends Want>(
     );
     for (const [want, { sequence }] of picks) {
       const kept = queue.ledger.at(sequence) as Kept;
-      if (!isStillFor(queue, kept, want)) continue;
+      const before = kept.standing;
+      if (!isStillFor(queue, kept, want)) {
+        // One that is passed over has left the list, unless it never belonged there.
+        if (typeof want.from === 'string' && passedOver.has(before))
+          throw damaged(`message ${sequence} is listed as ready, and is not`);
+        if (kept.standing === before) passedOver.add(before);
+        continue;
+      }
       const attempts = kept.standing.attempts + 1;
       const hold = {
         token,

@@ -1,5 +1,6 @@
 // Acts on the deadlines that have come. Any worker may, since none of this depends on its options.
 import type { Steps } from '../backend.js';
+import { damaged } from '../errors.js';
 import { bury, dropHold, end } from './endings.js';
 import type { Kept } from './ledger.js';
 import type { LockedQueue } from './locked-queue.js';
@@ -12,7 +13,11 @@ export function* applyDeadlines(queue: LockedQueue): Steps {
   if (queue.isBehind || now < (head.nextDue ?? Infinity)) return;
   const due = (yield* ledger.lists.read({ list: LIST.due, limit: BATCH })).filter(({ rank }) => rank <= now);
   for (const kept of yield* ledger.load(due)) apply(queue, kept);
-  yield* findNextDue(queue);
+  const [next] = yield* ledger.lists.read({ list: LIST.due, limit: 1 });
+  if (next && next.sequence === due[0]?.sequence && next.rank === due[0].rank) {
+    throw damaged(`message ${next.sequence} does not have the deadline that it is listed under`);
+  }
+  head.nextDue = next?.rank;
   queue.isBehind = now >= (head.nextDue ?? Infinity);
 }
 

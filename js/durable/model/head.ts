@@ -1,6 +1,6 @@
 // A channel's head: all that is stored of it but its messages, its lists and the text of its selectors.
 import { FORMAT } from '../backend.js';
-import { laterVersion } from '../errors.js';
+import { damaged, laterVersion } from '../errors.js';
 import { randomId } from '../random-id.js';
 
 export interface Head {
@@ -82,10 +82,18 @@ export function newTopicHead(): TopicHead {
   return { ...newHead(), unmatched: 0, subscriptions: [] };
 }
 
+/** Calls wait for one of these to reach another. */
+function hasSoundCounters({ sent, revision = 0, routed = 0, consumers = [] }: Head & Partial<QueueHead>): boolean {
+  const isUpTo = (most: number) => (count: number) => Number.isSafeInteger(count) && count >= 0 && count <= most;
+  const areCounts = [sent, revision].every(isUpTo(Infinity)) && isUpTo(revision)(routed);
+  return areCounts && consumers.every(({ since }) => isUpTo(revision + 1)(since));
+}
+
 /** Each head has the version too, so that a worker which is still running notices an upgrade. */
 export function readHead<H extends Head>(text: string): H {
   const head = JSON.parse(text) as H;
   if (head.version !== FORMAT) throw laterVersion(head.version);
+  if (!hasSoundCounters(head)) throw damaged('the counters of a queue or topic are out of step');
   return head;
 }
 

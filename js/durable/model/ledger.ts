@@ -2,7 +2,7 @@
 import { ask, type Changes, type MessageRow, type Steps, type Transaction } from '../backend.js';
 import { type Head, readHead } from './head.js';
 import { addToTally, Lists } from './lists.js';
-import { countsOf, deadlineOf, entriesOf, isInLane, LIST, type Standing } from './standing.js';
+import { countsOf, deadlineOf, entriesOf, isInLane, LIST, readStanding, type Standing } from './standing.js';
 
 /** A message that the transaction has read or made. */
 export interface Kept {
@@ -91,7 +91,7 @@ export class Ledger<H extends Head> {
   }
 
   #keep({ sequence, state, headers }: MessageRow): Kept {
-    const kept = this.#kept.get(sequence) ?? { sequence, headers, standing: JSON.parse(state) };
+    const kept = this.#kept.get(sequence) ?? { sequence, headers, standing: readStanding(sequence, state) };
     this.#kept.set(sequence, kept);
     return kept;
   }

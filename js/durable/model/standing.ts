@@ -2,9 +2,12 @@
 // is all that any operation does, and the three cannot disagree.
 import { DEFAULT_PRIORITY } from '../../generated/constants.js';
 import type { Entry } from '../backend.js';
+import { damaged } from '../errors.js';
 
 /** A `gone` message has been acked or removed, and stays only while it has a hold. */
-export type Phase = 'waiting' | 'delayed' | 'retrying' | 'running' | 'halted' | 'dead' | 'gone';
+const PHASES = ['waiting', 'delayed', 'retrying', 'running', 'halted', 'dead', 'gone'] as const;
+
+export type Phase = (typeof PHASES)[number];
 
 /** A lease: some worker is attempting the message, still running its handler, or handing on its dead letter. */
 export interface Hold {
@@ -58,6 +61,16 @@ export interface Standing extends Route {
   reason?: string | undefined;
   /** It has halted, and `onHalt` has not been called. */
   isUntold?: boolean | undefined;
+}
+
+/** Checks what its place in the lists follows from. */
+export function readStanding(sequence: number, text: string): Standing {
+  const standing: Standing = JSON.parse(text);
+  const { phase, priority, expiresAt, due, hold } = standing;
+  const areTimes = [expiresAt, due, hold?.until].every((time) => typeof (time ?? 0) === 'number');
+  if (PHASES.includes(phase) && Number.isInteger(priority) && priority >= 0 && priority <= 9 && areTimes)
+    return standing;
+  throw damaged(`message ${sequence} has a phase, a priority or a time that none can have`);
 }
 
 /** The names of the lists. Each is counted under its name, but for those of a lane. */

@@ -55,6 +55,7 @@ export class Runner<T> implements Host<T>, Owner<LockedQueue>, Listener {
   #wantsPeek = false;
 
   #state: 'open' | 'closing' | 'stopped' = 'open';
+  #finalError: ChannelError | undefined;
 
   constructor(
     private readonly hub: Hub,
@@ -80,6 +81,8 @@ export class Runner<T> implements Host<T>, Owner<LockedQueue>, Listener {
   }
 
   request(): void {
+    // No turn will come for a receive that starts after the store has been lost.
+    if (this.#finalError) for (const taker of [...this.takers]) taker.failed(this.#finalError);
     if (this.#state === 'stopped') return;
     // The alarm that woke an object, or an `unsubscribe`, may come before this turn, and must find the queue.
     const mustListen = () => this.#hasAlarm || [...this.takers].some(({ isCall }) => !isCall);
@@ -156,7 +159,9 @@ export class Runner<T> implements Host<T>, Owner<LockedQueue>, Listener {
   #fail(error: ChannelError): void {
     for (const taker of [...this.takers]) taker.failed(error);
     for (const waiter of this.#takeWaiters(({ isTick }) => isTick || isFinal(error))) waiter.reject(error);
-    if (isFinal(error)) this.#stop();
+    if (!isFinal(error)) return;
+    this.#finalError = error;
+    this.#stop();
   }
 
   rested(): void {

@@ -9,6 +9,7 @@ export function memoryDatabase(bytes) {
   const database = {
     fault() {},
     exec: (text) => raw.exec(text),
+    close: () => raw.close(),
     export: () => raw.export(),
     prepare(text) {
       const statement = raw.prepare(text);
