@@ -6,11 +6,14 @@ import { parseArgs } from 'node:util';
 import { print, randomTree } from '../pkg-tests/events/support/generate.js';
 import { randomJson } from '../pkg-tests/events/support/json-text.js';
 import { arrayPattern } from '../pkg-tests/support/arrays.js';
-import { conformanceCases } from '../pkg-tests/support/cases.js';
+import { conformanceCases, readFixture } from '../pkg-tests/support/cases.js';
 import { randomFilter } from '../pkg-tests/support/policies.js';
 import { seeded } from '../pkg-tests/support/random.js';
 import { fail, root, run } from '../scripts/run.js';
 import { rustTool } from '../scripts/tools.js';
+
+/** What these read is parsed in JavaScript. */
+const SCRIPTS = ['snapshot', 'durable', 'files', 'pasted'];
 
 const TARGETS = [
   'jms',
@@ -24,11 +27,33 @@ const TARGETS = [
   'evaluate',
   'check',
   'restore',
-  'snapshot',
+  'stored',
+  'schema',
+  'translate',
+  ...SCRIPTS,
 ];
 
 /** @param {(random: ReturnType<typeof seeded>) => string} make */
 const generated = (make) => Array.from({ length: 300 }, (_, seed) => make(seeded(seed)));
+
+const SCHEMAS = [
+  {
+    properties: { a: { type: 'integer', minimum: 0, exclusiveMaximum: 5 }, b: { enum: ['x', null] } },
+    required: ['a'],
+  },
+  { properties: { a: { $ref: '#/$defs/a' } }, $defs: { a: { anyOf: [{ const: 1 }, { $ref: '#' }], nullable: true } } },
+  {
+    properties: {
+      a: { properties: { b: { multipleOf: 2 } } },
+      b: { type: 'array', items: { oneOf: [{}] }, maxItems: 1 },
+    },
+  },
+  {
+    allOf: [{ required: ['b'] }],
+    additionalProperties: { type: 'string', format: 'uuid', minLength: 1, pattern: 'x' },
+  },
+  { $id: 'a', patternProperties: { '\\.': false }, properties: { a: { $anchor: 'a', not: {} }, b: { $ref: '#a' } } },
+];
 
 /**
  * The targets that read text start from the conformance cases, or from what the tests generate.
@@ -46,6 +71,12 @@ const SEEDS = {
   pubsub: () => generated((random) => randomFilter(random).text),
   topic: () => conformanceCases('topics').map(({ pattern }) => pattern),
   amqp: () => conformanceCases('amqp').map(({ binding }) => JSON.stringify(binding)),
+  stored: () =>
+    ['selectors-v1.json', 'selectors-v2.json', 'where-v1.json']
+      .flatMap((name) => JSON.parse(readFixture(name)))
+      .map(({ stored }) => JSON.stringify(stored ?? {})),
+  schema: () => SCHEMAS.map((schema) => JSON.stringify(schema)),
+  translate: () => [...(SEEDS.jms?.() ?? []), ...(SEEDS.where?.() ?? [])],
 };
 
 /** @param {string} target */
@@ -61,9 +92,9 @@ if (!(seconds > 0)) fail('--minutes takes a number above 0');
 if (positionals.some((target) => !TARGETS.includes(target))) fail(`the targets are ${TARGETS.join(', ')}`);
 
 for (const target of positionals.length > 0 ? positionals : TARGETS) {
-  if (target === 'snapshot') {
-    run(process.execPath, ['scripts/build.js']);
-    run(process.execPath, ['fuzz/snapshot.js', String(seconds)]);
+  if (SCRIPTS.includes(target)) {
+    run(process.execPath, target === 'pasted' ? ['scripts/www.js', 'build'] : ['scripts/build.js']);
+    run(process.execPath, [`fuzz/${target}.js`, String(seconds)]);
     continue;
   }
   seedCorpus(target);

@@ -1,9 +1,6 @@
 // @ts-check
-// Restores damaged snapshots for a time: `node fuzz/snapshot.js SECONDS [FIRST_SEED]`. That parsing is in JavaScript.
+// Damaged snapshots: each is refused, or gives a queue that works.
 import { restoreMutant } from '../pkg-tests/channels/support/snapshot-mutants.js';
+import { fuzz } from './damage.js';
 
-const [seconds = 60, first = 1] = process.argv.slice(2).map(Number);
-const end = performance.now() + seconds * 1000;
-let [seed, restored] = [first, 0];
-for (; performance.now() < end; seed++) if (await restoreMutant(seed)) restored++;
-console.log(`${seed - first} snapshots: ${restored} restored soundly, and the rest were refused`);
+await fuzz((_, seed) => restoreMutant(seed));

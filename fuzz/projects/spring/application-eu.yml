@@ -1,0 +1,3 @@
+shop:
+  limit: &limit 100
+  base: *limit
