@@ -1,4 +1,5 @@
-// The size of the engine, and the time from import to first match.
+// What a user downloads, and the time from import to first match.
+import { execSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { agree, best, race } from './harness/race.js';
@@ -14,9 +15,20 @@ export async function measure({ contender }) {
   return { ns: (performance.now() - start) * 1e6, matched };
 }
 
-function gzipped(file) {
-  const { length } = gzipSync(readFileSync(new URL(`../dist/${file}`, import.meta.url)));
-  return `${(length / 1e3).toFixed(1)} KB`;
+const kilobytes = (bytes) => `${Math.round(bytes / 1e3)} KB`;
+
+/** As they are shipped, which is not minified. */
+function gzipped(...files) {
+  const sizeOf = (file) => gzipSync(readFileSync(new URL(`../dist/${file}`, import.meta.url))).length;
+  return kilobytes(files.reduce((sum, file) => sum + sizeOf(file), 0));
+}
+
+function tarballSize() {
+  const listing = execSync('npm pack --dry-run --ignore-scripts --json', {
+    cwd: new URL('..', import.meta.url),
+    encoding: 'utf8',
+  });
+  return kilobytes(JSON.parse(listing)[0].size);
 }
 
 export function report() {
@@ -24,9 +36,13 @@ export function report() {
   agree('first match', results);
   const [ours, cel] = [best(results.ours), best(results.cel)];
   return [
-    { work: 'the engine, gzipped', ours: gzipped('engine.wasm') },
-    { work: 'its JavaScript, unminified and gzipped', ours: gzipped('workerd/core.js') },
-    { work: 'the analyser, gzipped', ours: gzipped('check.wasm') },
+    { work: 'a Worker: the main entry, gzipped', ours: gzipped('engine.wasm', 'workerd/core.js') },
+    { work: 'a page, which has the WebAssembly as base64', ours: gzipped('core.js') },
+    { work: 'check adds, in a Worker', ours: gzipped('check.wasm', 'workerd/witness.js', 'workerd/check.js') },
+    { work: 'check adds, in a page', ours: gzipped('witness.js', 'check.js') },
+    { work: 'durable adds', ours: gzipped('durable.js') },
+    { work: "the engine's WebAssembly alone", ours: gzipped('engine.wasm') },
+    { work: 'the tarball', ours: tarballSize() },
     {
       work: 'import to first match',
       ours: duration(ours),

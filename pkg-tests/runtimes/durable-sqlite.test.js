@@ -1,7 +1,8 @@
 // The SQLite store on files, through each driver.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { assertNothingLost } from '../durable/suite/ledger.js';
 import { readFixture } from '../support/cases.js';
@@ -18,12 +19,15 @@ function writeDatabase(file, sql) {
   execFileSync(node24, ['--no-warnings', '-e', script, file], { input: sql });
 }
 
-test('the samples of docs/durable.md give what they say', () => {
-  const page = readFileSync(new URL('../../docs/durable.md', import.meta.url), 'utf8');
-  const { status, stderr } = runSamples(page, { language: 'mjs', node: node24, cwd: project.path('.') });
-  assert.equal(status, 0, stderr);
-  assert.ok(existsSync(project.path('orders.db')));
-});
+for (const name of ['durable.md', 'guides/durable-queue.md']) {
+  test(`the samples of docs/${name} give what they say`, () => {
+    const page = readFileSync(new URL(`../../docs/${name}`, import.meta.url), 'utf8');
+    const cwd = mkdtempSync(project.path('samples-'));
+    const { status, stderr } = runSamples(page, { language: 'mjs', node: node24, cwd });
+    assert.equal(status, 0, stderr);
+    assert.ok(existsSync(join(cwd, 'orders.db')));
+  });
+}
 
 for (const [driver, runtime] of Object.entries(DRIVERS)) {
   const at = (name) => [runtime, driver, project.path(`${driver} ${name}.db`)];

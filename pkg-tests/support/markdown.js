@@ -1,6 +1,8 @@
 // @ts-check
 // As much of Markdown as it takes to run a page's samples and follow its links.
 import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { root } from '../../scripts/run.js';
 
 /**
@@ -53,7 +55,44 @@ export function linksOf(page) {
  * The anchors that GitHub gives a page's headings.
  * @param {string} page
  */
-export function anchorsOf(page) {
+function anchorsOf(page) {
   const headings = proseOf(page).flatMap((line) => /^#+ (.+)/.exec(line)?.[1]?.toLowerCase() ?? []);
   return headings.map((heading) => heading.replaceAll(/[^\p{L}\p{N} _-]/gu, '').replaceAll(' ', '-'));
+}
+
+/**
+ * The README of a checkout or of an installed package, and the pages in its docs and examples.
+ * @param {string} folder
+ */
+export function pagesIn(folder) {
+  const under = (/** @type {string} */ part) => readdirSync(join(folder, part)).map((name) => join(part, name));
+  const readmes = ['.', 'examples', ...under('examples')].map((part) => join(part, 'README.md'));
+  const pages = [...readmes, ...under('docs'), ...under('docs/guides')];
+  return pages.filter((page) => page.endsWith('.md') && existsSync(join(folder, page)));
+}
+
+/**
+ * @param {string} folder
+ * @param {string} page
+ */
+export function brokenLinks(folder, page, links = linksOf(readFileSync(join(folder, page), 'utf8'))) {
+  return links.filter((link) => {
+    const [file = '', anchor] = link.split('#').map(decodeURIComponent);
+    const path = join(folder, file === '' ? page : join(dirname(page), file));
+    if (!existsSync(path)) return true;
+    return anchor !== undefined && path.endsWith('.md') && !anchorsOf(readFileSync(path, 'utf8')).includes(anchor);
+  });
+}
+
+/**
+ * The files that a page shows, and the commands of its `console` fences with their output, in order.
+ * @param {string} page
+ * @returns {({ file: string, text: string } | { command: string, output: string })[]}
+ */
+export function sessionOf(page) {
+  return Array.from(page.matchAll(/^```(\w+)(?: file=(\S+))?\n(.*?)^```$/gms), ([, language, file, text = '']) => {
+    if (file !== undefined) return [{ file, text }];
+    const runs = language === 'console' ? text.matchAll(/^\$ (.+)\n((?:(?!\$ ).*\n)*)/gm) : [];
+    return Array.from(runs, ([, command = '', output = '']) => ({ command, output }));
+  }).flat();
 }

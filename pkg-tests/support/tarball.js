@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
@@ -24,7 +24,10 @@ export function pack(folder) {
   // From a copy: some versions of npm run `prepare` despite --ignore-scripts, which could rebuild dist/ under a test.
   const copy = mkdtempSync(join(folder, 'source-'));
   const { scripts: _, ...manifest } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-  for (const name of manifest.files) cpSync(join(root, name), join(copy, name), { recursive: true });
+  const filter = (path) => basename(path) !== 'node_modules';
+  for (const name of ['README.md', ...manifest.files.filter((name) => !name.startsWith('!'))]) {
+    cpSync(join(root, name), join(copy, name), { recursive: true, filter });
+  }
   writeFileSync(join(copy, 'package.json'), JSON.stringify(manifest));
   const [{ filename }] = JSON.parse(npm(folder, ['pack', copy, '--ignore-scripts', '--json']));
   rmSync(copy, { recursive: true });

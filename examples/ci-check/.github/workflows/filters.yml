@@ -9,4 +9,4 @@ jobs:
         with:
           node-version: 22
       - run: npm install
-      - run: npx message-selector check --format github
+      - run: npx --no-install message-selector check --format github
