@@ -91,6 +91,10 @@ test('bad arguments are named', () => {
   assert.throws(() => translate('a = 1'), TypeError);
   assert.throws(() => translate('a = 1', 'sns', { under: 'detail' }), { message: /`under` is only for/ });
   assert.throws(() => translate('a = 1', 'sns', { schema: { type: 5 } }), { code: 'schema' });
+  for (const to of ['jms', 'sns', 'eventbridge']) {
+    const schema = { properties: { a: false }, required: ['a'] };
+    assert.throws(() => translate('a = 1', to, { schema }), { code: 'schema', message: /no message is valid/ });
+  }
 });
 
 test("a pattern's path is not moved to headers, even where the schema seems to rule it out", () => {

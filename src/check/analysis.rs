@@ -203,6 +203,11 @@ pub fn compare(selectors: &[Parsed; 2], settings: &Settings) -> Result<Compared,
     })
 }
 
+/// Fails if the schemas allow no message, as far as this selector shows.
+pub(crate) fn require_a_message(selector: &Parsed, settings: &Settings) -> Result<(), SchemaError> {
+    build(&[&selector.condition], settings).map(drop)
+}
+
 /// None if the budget runs out.
 fn build<'a>(conditions: &[&Condition], settings: &'a Settings) -> Result<Option<Model<'a>>, SchemaError> {
     match Model::build(conditions, settings, Budget::new(settings.max_steps)) {

@@ -109,6 +109,11 @@ pub(super) fn attempt(request: Request) -> Result<(Translated, Vec<advice::Line>
     let under_if_moved = to_event.then_some(under.as_slice());
     let written =
         logic.and_then(|logic| Writer { work: &mut work, target, source: &source, under: under_if_moved }.write(logic));
+    let settings = Settings::new(&schema.iter().collect::<Vec<_>>(), request.max_steps, None, request.strings);
+    if written.is_err() && schema.is_some() {
+        // Under a schema that allows nothing, the selector would get the blame.
+        analysis::require_a_message(&source, &settings).map_err(Failure::Schema)?;
+    }
     let is_own_syntax = target.is_syntax_of(definition) && request.under.is_none();
     let whole = Span::new(0, text.len());
     let definition = match written {
@@ -132,7 +137,6 @@ pub(super) fn attempt(request: Request) -> Result<(Translated, Vec<advice::Line>
     if to_event {
         relocate::to_headers(&mut translation.condition, &under);
     }
-    let settings = Settings::new(&schema.iter().collect::<Vec<_>>(), request.max_steps, None, request.strings);
     let compared = analysis::compare(&[source, translation], &settings).map_err(Failure::Schema)?;
     let agreement = match (compared.lost.or(compared.gained), compared.relation) {
         (Some(example), _) if to_headers => Agreement::Different(Example {
