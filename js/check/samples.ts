@@ -33,11 +33,15 @@ function typeOf(value: unknown): string {
 }
 
 /**
- * It goes only as deep as the schema does.
+ * It goes only as deep as the schema does, and into one array at each place.
  * @internal
  */
-export function widen(schema: Inferred, value: unknown): void {
+export function widen(schema: Inferred, value: unknown, isItem = false): void {
   const type = typeOf(value);
+  // AWS's syntaxes look inside an array, so what they ask of this place they ask of its items.
+  if (type === 'array' && !isItem && schema.type !== undefined && ![schema.type].flat().includes('array')) {
+    schema.items ??= structuredClone(schema);
+  }
   const types = schema.type === undefined ? [type] : [schema.type].flat();
   if (!types.includes(type)) schema.type = [...types, type].sort();
   if (schema.enum && !schema.enum.includes(value as string)) {
@@ -49,7 +53,7 @@ export function widen(schema: Inferred, value: unknown): void {
     }
   }
   const { items } = schema;
-  if (Array.isArray(value) && items) value.forEach((item) => void widen(items, item));
+  if (Array.isArray(value) && items) value.forEach((item) => void widen(items, item, true));
   if (type === 'object') widenObject(schema, isRecord(value) ? value : {});
 }
 

@@ -134,3 +134,10 @@ test('a schema is inferred from the selectors, and widened by samples', () => {
   const headers = inferSchema({ a: "kind = 'a' AND n > 1" }, { messages: [{ kind: 'b', n: null }, new Map()] });
   for (const message of [{ kind: 'b', n: null }, {}]) assert.ok(validator(headers)(message));
 });
+
+test("an array in a sample keeps what AWS's syntaxes ask of its items", () => {
+  const rule = Selector.fromEventPattern({ tags: ['a'] });
+  const { tags } = inferEventSchema({ rule }, { messages: [{ tags: ['b'] }] }).properties;
+  assert.deepEqual(tags.type, ['array', 'string']);
+  assert.equal(tags.items.type, 'string');
+});
