@@ -103,17 +103,36 @@ pageTest(
   },
 );
 
-pageTest('Undo brings back a channel that was reset, or changed in kind', { workspace: twoKinds({}) }, async (page) => {
-  await send(page, 2);
-  const before = 'Sent 2, Waiting 1, In flight 0, Done 1, Dead 0, Drop rate 0%';
-  for (const empty of [() => button(page, 'Reset').click(), () => page.getByRole('radio', { name: 'Topic' }).check()]) {
+pageTest(
+  'Undo brings back a channel that was reset, changed in kind, or replaced by an example',
+  { workspace: twoKinds({}) },
+  async (page) => {
+    await send(page, 2);
+    const before = 'Sent 2, Waiting 1, In flight 0, Done 1, Dead 0, Drop rate 0%';
+    for (const empty of [
+      () => button(page, 'Reset').click(),
+      () => page.getByRole('radio', { name: 'Topic' }).check(),
+      async () => {
+        await button(page, 'Examples').click();
+        await page.getByRole('button', { name: 'Shop webhooks' }).click();
+      },
+    ]) {
+      await eventually(() => counts(page), before);
+      await empty();
+      await eventually(() => counts(page), /^\w+ 0,/);
+      await button(page, 'Undo').click();
+    }
     await eventually(() => counts(page), before);
-    await empty();
-    await eventually(() => counts(page), /^\w+ 0,/);
-    await button(page, 'Undo').click();
-  }
-  await eventually(() => counts(page), before);
-});
+
+    await button(page, 'Reset').click();
+    await send(page, 1);
+    for (const expected of [before, /^Sent 1,/]) {
+      await button(page, 'Undo').press('Enter');
+      await eventually(() => counts(page), expected);
+      assert.equal(await page.evaluate(() => document.activeElement.id), 'view');
+    }
+  },
+);
 
 pageTest(
   'a topic counts the copies that a full queue refuses',

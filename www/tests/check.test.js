@@ -129,7 +129,7 @@ pageTest(
   async (page) => {
     await eventually(
       async () => (await drawing(page, 'n'))[0],
-      'n|below 9007199254740993|9007199254740993|above 9007199254740993',
+      'n|below 9007199254740993|9007199254740993|above 9007199254740993|other',
     );
   },
 );

@@ -42,7 +42,7 @@ pageTest(
   async (page) => {
     await shows(verdicts(page), 'Coverage: Proved\nExclusivity: Proved');
     await shows(ruledOut(page), /^Message 2: .*Nobody takes it\.\nMessage 3: .*Nobody takes it\.$/);
-    await eventually(async () => (await drawing(page, 'n'))[0], 'n|below 9007199254740993|9007199254740993');
+    await eventually(async () => (await drawing(page, 'n'))[0], 'n|below 9007199254740993|9007199254740993|other');
     await button(page, 'Message 3').click();
     await shows(region(page, 'Explanation'), /^low does not take message 3/);
   },
@@ -129,3 +129,31 @@ pageTest('a schema warns only where it is on show', { workspace: lowerCase }, as
   await showView(page, 'Check');
   await shows(page.locator('.problem'), /by the schema/);
 });
+
+pageTest(
+  'a long that no double equals has a cell of its own',
+  { workspace: workspace({ a: 'id <= 9007199254740992', b: 'id > 9007199254740993' }, { id: { type: 'integer' } }) },
+  async (page) => {
+    await checked(page);
+    const rows = (await drawing(page, 'id')).map((row) => row.split('|'));
+    assert.deepEqual(rows.map((row) => row[rows[0].indexOf('9007199254740993')]).slice(1), [
+      'none',
+      'none',
+      'all',
+      'none',
+    ]);
+  },
+);
+
+pageTest(
+  'an undecided verdict points to a sample that shows the fault',
+  {
+    workspace: {
+      ...workspace({ a: 'x > 10', b: 'x < 10' }, { x: { type: 'number', multipleOf: 0.5 } }),
+      messages: '{"x": 1}\n{"x": 10}',
+    },
+  },
+  async (page) => {
+    await shows(region(page, 'Coverage'), /Undecided.*Message 2 shows a gap/);
+  },
+);

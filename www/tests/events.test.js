@@ -61,6 +61,8 @@ pageTest('a value deep in a pasted webhook is found, and gets a selector of its 
   assert.ok(JSON.stringify(pullRequest).length > 20_000);
   await editor(page, 'Messages').fill(JSON.stringify(pullRequest, null, 2));
   await eventually(() => page.getByRole('treeitem').count(), Object.keys(pullRequest).length);
+  await page.getByLabel('Find a key or a value').fill('sender.login');
+  await shows(page.getByRole('treeitem'), /^sender: \nlogin: "\w+"$/);
   await page.getByLabel('Find a key or a value').fill('MASTER');
   await item(page, /^ref: "master"/).click();
   await shows(editor(page, 'Selector ref'), "pull_request.base.ref = 'master'");

@@ -96,6 +96,8 @@ test('a bad message spoils no other on its line, or after it', () => {
     ['{"n":1}\n{"n":2}}\n{"n":3} // fine', [2]],
     ['{"n":1}\n{\n  "n": 2\n} junk\n{"n":3}', [4]],
     ['[{"n":1},{"n":2]\n{"n":3}', [1]],
+    ['[{"n":1},{"n":2]},{"n":3}]', [1]],
+    ['{"n":1}\n{"l":[\n{"b":1},\n{"b":x},\n{"b":3}\n]}\n{"n":3}', [4]],
   ];
   for (const [text, badLines] of cases) {
     assert.deepEqual(
@@ -107,6 +109,7 @@ test('a bad message spoils no other on its line, or after it', () => {
 });
 
 test('says which lines a bad message takes with it', () => {
+  assert.equal(readMessages('[{"n":1},{"n":"x},{"n":3}]').problems[0].help, 'the rest of the line is left out');
   const { problems } = readMessages('{"n":1}\n{"a":x,"b":[\n  {"n":2},\n  {"n":3}\n{"n":4}');
   assert.deepEqual(
     problems.map(({ line, help }) => [line, help]),

@@ -47,3 +47,32 @@ pageTest('headers move under a path, and any selector becomes SQL', {}, async (p
   await shows(region(page, 'Parameters of americas'), /LATAM/);
   assert.equal(await page.locator('.seal').count(), 0);
 });
+
+const translating = (to, selector, rest) => ({
+  version: 2,
+  workspace: { view: 'translate', translation: { to }, selectors: [{ name: 'a', ...selector }], ...rest },
+});
+const ofStrings = JSON.stringify({ properties: { x: { type: 'string' } } });
+
+pageTest(
+  'a sample on which a proved translation differs is named',
+  translating('sns', { source: "x = 'a'" }, { schema: ofStrings, messages: '{"x": "a"}\n{"x": ["a"]}' }),
+  async (page) => {
+    await shows(verdicts(page), 'a: proved the same');
+    await shows(
+      region(page, 'Messages ruled out').getByRole('listitem'),
+      /^Message 2: .* Only one of a and its translation takes it\.$/,
+    );
+    await editor(page, 'Schema').fill('{"properties": {"x": false}, "required": ["x"]}');
+    await shows(page.getByRole('alert'), /could not finish: no message is valid/);
+    await shows(verdicts(page), '');
+  },
+);
+
+pageTest(
+  'a proof says how the message must move',
+  translating('jms', { syntax: 'where', source: "x = 'a'" }),
+  async (page) => {
+    await shows(region(page, 'Translation of a'), /proved the same.*once the event's members are sent as headers/);
+  },
+);

@@ -18,7 +18,7 @@ functions:
     events:
       - eventBridge:
           pattern:
-            detail: { total: [{ numeric: ['>', 100] }] }
+            detail: { total: [{ numeric: [">", 100] }] }
       - sqs:
           arn: !GetAtt Jobs.Arn
           filterPatterns:
@@ -28,4 +28,4 @@ resources:
     Jobs:
       Type: AWS::SQS::Queue
       Properties:
-        QueueName: !Sub 'jobs-${AWS::Region}'
+        QueueName: !Sub "jobs-${AWS::Region}"

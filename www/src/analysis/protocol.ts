@@ -11,24 +11,31 @@ export const MOST_FINDINGS = 20;
 export type Question = { selectors: (Source & { label: string })[] } & (
   | { task: 'check'; schemas: Schemas; messages: string }
   | { task: 'infer'; parts: Part[]; messages: string }
-  | ({ task: 'translate'; schemas: Schemas } & TranslationSettings)
+  | ({ task: 'translate'; schemas: Schemas; messages: string } & TranslationSettings)
 );
 
 /** A sample that the verdicts say nothing of. */
 export interface Outlier {
   position: number;
   why: string;
-  /** How many selectors take it. */
-  takers: number;
+  /** A sentence on what happens to it, if that is what a proof would rule out. */
+  fate: string | undefined;
+}
+
+export interface Outliers {
+  /** Those with a fate come before the rest. */
+  first: Outlier[];
+  count: number;
 }
 
 export interface Verdicts {
   report: Report;
   /** Whether the gaps in the report are known to be all. */
   listsEveryGap: boolean;
-  /** The first of them, those that nobody takes or several do before the rest. */
-  outliers: Outlier[];
-  outlierCount: number;
+  outliers: Outliers;
+  /** Where a verdict is undecided: the position of a sample that is no outlier and that nobody takes; and of one that several do. */
+  untaken: number | undefined;
+  shared: number | undefined;
 }
 
 export type Translation = { label: string; original: string } & (
@@ -39,6 +46,8 @@ export type Translation = { label: string; original: string } & (
       text: string;
       verdict: Verdict;
       reason: string | undefined;
+      /** How a message must be moved for the two to be compared, if they read different parts of it. */
+      move: string | undefined;
       /** `isTaken` is by the original. */
       difference: { witness: Witness; isTaken: boolean } | undefined;
       warnings: Diagnostic[];
@@ -50,5 +59,5 @@ export type Answer =
   | ({ kind: 'verdicts' } & Verdicts)
   | { kind: 'drawings'; drawings: Drawing[]; undrawn: string[] }
   | { kind: 'schemas'; schemas: Schemas }
-  | { kind: 'translations'; translations: Translation[] }
+  | { kind: 'translations'; translations: Translation[]; outliers: Outliers }
   | { kind: 'failure'; message: string };

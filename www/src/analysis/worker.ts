@@ -6,16 +6,14 @@ import { judge } from '../check/judge';
 import { readMessages } from '../messages/read';
 import { forThePage } from '../model/advice';
 import { toSelector } from '../model/compile';
-import { translateOne } from '../translate/translate';
+import { translateAll } from '../translate/translate';
 import type { Answer, Question } from './protocol';
 
 function* answers(question: Question): Generator<Answer> {
   const { selectors: sources } = question;
-  if (question.task === 'translate') {
-    return yield { kind: 'translations', translations: sources.map((source) => translateOne(source, question)) };
-  }
-  const selectors = new Map(sources.map((source) => [source.label, toSelector(source)]));
   const { samples } = readMessages(question.messages);
+  if (question.task === 'translate') return yield { kind: 'translations', ...translateAll(sources, question, samples) };
+  const selectors = new Map(sources.map((source) => [source.label, toSelector(source)]));
   if (question.task === 'infer') return yield { kind: 'schemas', schemas: infer(selectors, samples, question.parts) };
   yield { kind: 'verdicts', ...judge(selectors, question.schemas, samples) };
   yield { kind: 'drawings', ...draw(sources, question.schemas) };

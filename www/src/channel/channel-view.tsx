@@ -97,7 +97,7 @@ export function ChannelView() {
       <Counts counts={counts} dropRate={dropRate} />
       {isFull.value && (
         <p class="callout is-error" role="alert">
-          A queue is full, with {formatCount(QUEUE_OPTIONS.maxMessages)} messages, and has refused one. Let it drain,
+          A queue is full, with {formatCount(QUEUE_OPTIONS.maxMessages)} messages, and takes no more. Let it drain,
           clear its dead letters, or reset the channel.
         </p>
       )}

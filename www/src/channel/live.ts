@@ -5,6 +5,7 @@ import { sendableHeaders } from '../messages/sample';
 import { applied, halted, running, stopFollowingEdits } from '../model/applied';
 import { offerUndo } from '../model/notice';
 import { channelSettings, generation, messages, view } from '../model/store';
+import type { ChannelSettings } from '../model/workspace';
 import type { Destination, Picture } from './picture';
 import { QueueRig } from './queue-rig';
 import type { Rig } from './rig';
@@ -27,9 +28,18 @@ export const nextSample = computed(() => messages.value.samples[cursor.value % m
 export const routeListeners = new Set<(to: Destination) => void>();
 
 let rig: Rig | undefined;
-/** Those that were reset, kept for Undo. */
-const earlierRigs: Rig[] = [];
-const MOST_EARLIER_RIGS = 8;
+/** The workspace that it belongs to. */
+let rigGeneration: number | undefined;
+
+/** A channel with the texts that it runs. */
+interface Running {
+  rig: Rig;
+  texts: typeof applied.value;
+}
+
+/** Those that were replaced, kept for Undo: under a workspace's number, or under a key of their own. */
+const setAside = new Map<unknown, Running>();
+const MOST_SET_ASIDE = 8;
 
 /** The lanes that the samples would make, so that one can be set to fail before it has a message. */
 const expectedLanes = computed(() => {
@@ -77,7 +87,16 @@ export function sendNext(): void {
   });
 }
 
-function run(next: Rig, texts: typeof applied.value): void {
+/** Runs the channel that was set aside under `from`, or else an empty one. Gives whether the last was kept under `to`. */
+function swap(from: unknown, to: unknown): boolean {
+  const { rig: next = emptyRig(), texts } = setAside.get(from) ?? {};
+  setAside.delete(from);
+  if (rig?.sent) setAside.set(to, { rig, texts: applied.peek() });
+  else rig?.close();
+  for (const [key, old] of [...setAside].slice(0, -MOST_SET_ASIDE)) {
+    setAside.delete(key);
+    old.rig.close();
+  }
   rig = next;
   batch(() => {
     applied.value = texts;
@@ -86,6 +105,7 @@ function run(next: Rig, texts: typeof applied.value): void {
     cursor.value = next.sent;
   });
   act((channel) => channel.follow(running.peek()));
+  return setAside.has(to);
 }
 
 function emptyRig(): Rig {
@@ -95,23 +115,15 @@ function emptyRig(): Rig {
   });
 }
 
+function replace(settings: ChannelSettings, from: unknown, news: string): void {
+  const [before, key] = [channelSettings.peek(), {}];
+  channelSettings.value = settings;
+  if (swap(from, key)) offerUndo(news, () => replace(before, key, 'Brought back the other channel.'));
+}
+
 /** Starts an empty channel, and offers to bring back one that has had messages. */
 export function reset(settings = channelSettings.peek()): void {
-  const [before, texts, settingsBefore] = [rig, applied.peek(), channelSettings.peek()];
-  channelSettings.value = settings;
-  run(emptyRig(), undefined);
-  if (!before?.sent) {
-    before?.close();
-    return;
-  }
-  if (earlierRigs.push(before) > MOST_EARLIER_RIGS) earlierRigs.shift()?.close();
-  offerUndo(`Started an empty ${settings.kind}.`, () => {
-    if (!earlierRigs.includes(before)) return;
-    earlierRigs.splice(earlierRigs.indexOf(before), 1);
-    rig?.close();
-    channelSettings.value = settingsBefore;
-    run(before, texts);
-  });
+  replace(settings, undefined, `Started an empty ${settings.kind}.`);
 }
 
 function repeat(action: () => void, periodMs: number): () => void {
@@ -119,10 +131,12 @@ function repeat(action: () => void, periodMs: number): () => void {
   return () => clearInterval(timer);
 }
 
-generation.subscribe(() => {
-  for (const old of [rig, ...earlierRigs.splice(0)]) old?.close();
-  run(emptyRig(), undefined);
+// As one, so that a channel never follows the selectors of another workspace.
+computed(() => [generation.value, running.value] as const).subscribe(([current, entries]) => {
+  const last = rigGeneration;
+  rigGeneration = current;
+  if (current === last) act((channel) => channel.follow(entries));
+  else swap(current, last);
 });
-running.subscribe((current) => act((channel) => channel.follow(current)));
 effect(() => (view.value === 'channel' ? repeat(redraw, REDRAW_MS) : undefined));
 effect(() => (view.value === 'channel' && isStreaming.value ? repeat(sendNext, 1000 / perSecond.value) : undefined));

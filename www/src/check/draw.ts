@@ -20,10 +20,17 @@ const MOST_PAIRED = 8;
 
 type Outline = Pick<Cell, 'kind' | 'label' | 'condition'>;
 
+/** A double equals every long that rounds to it. Unlike the long itself, it then equals a neighbour too. */
+function equalTo(name: string, value: Scalar): string {
+  const test = `${name} = ${jmsLiteral(value)}`;
+  if (typeof value !== 'bigint' || BigInt(Number(value)) === value) return test;
+  return `${test} AND ${name} <> ${Number(value - 1n) === Number(value) ? value - 1n : value + 1n}`;
+}
+
 const valueCell = (name: string, value: Scalar): Outline => ({
   kind: 'value',
   label: value === '' ? "''" : String(value),
-  condition: `${name} = ${jmsLiteral(value)}`,
+  condition: equalTo(name, value),
 });
 
 function lineCells(name: string, cuts: Numeric[]): Outline[] {

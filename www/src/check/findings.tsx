@@ -1,18 +1,18 @@
 import type { Verdict, Witness } from 'message-selector/check';
 import type { ComponentChildren } from 'preact';
+import { OutlierList } from '../analysis/outlier-list';
 import { AddWitness, Seal, WitnessText } from '../analysis/parts';
 import { MOST_FINDINGS, type Verdicts } from '../analysis/protocol';
 import { forThePage } from '../model/advice';
 import { apply } from '../model/applied';
 import type { Source } from '../model/compile';
 import { notice } from '../model/notice';
-import { channelSettings, entries } from '../model/store';
+import { channelSettings, entries, showInTry } from '../model/store';
 import { plural, shorten } from '../model/words';
 import { draft } from '../model/workspace';
 import { addIfRoom } from '../panels/selector-actions';
 import { Prose } from '../ui/prose';
 import { coverOf, type Gap } from './cover';
-import { Outliers } from './outliers';
 
 function addConsumer({ syntax, source }: Source): void {
   const sequential = entries.value.length > 0 && entries.value.every((entry) => entry.sequential);
@@ -76,12 +76,23 @@ interface CardProps {
   noun: string;
   /** Whether the findings are known to be all. */
   isComplete: boolean;
+  /** The position of a sample that seems to show what the analyser could not. */
+  sample: number | undefined;
   /** What a proof means, and what a finding does. */
   meanings: [proved: string, refuted: string];
   children: ComponentChildren;
 }
 
-function VerdictCard({ title, outcome: { verdict, reason }, count, noun, isComplete, meanings, children }: CardProps) {
+function VerdictCard({
+  title,
+  outcome: { verdict, reason },
+  count,
+  noun,
+  isComplete,
+  sample,
+  meanings,
+  children,
+}: CardProps) {
   const headline = {
     proved: 'Proved',
     refuted: plural(count, noun) + (isComplete ? '' : ' or more'),
@@ -105,18 +116,28 @@ function VerdictCard({ title, outcome: { verdict, reason }, count, noun, isCompl
           </p>
         </div>
       </header>
+      {sample !== undefined && (
+        <p class="finding">
+          <span>
+            <button type="button" class="link" onClick={() => showInTry(sample)}>
+              Message {sample + 1}
+            </button>{' '}
+            shows {noun === 'gap' ? 'a gap' : 'an overlap'}, and is not known to break the schema.
+          </span>
+        </p>
+      )}
       {count > 0 && <ul class="findings">{children}</ul>}
     </section>
   );
 }
 
 export function Findings({ verdicts, hasSchemas }: { verdicts: Verdicts; hasSchemas: boolean }) {
-  const { report, listsEveryGap, outliers, outlierCount } = verdicts;
+  const { report, listsEveryGap, outliers, untaken, shared } = verdicts;
   const { coverage, exclusivity, unreachable, reachability, warnings } = report;
   const isQueue = channelSettings.value.kind === 'queue';
   return (
     <>
-      <Outliers outliers={outliers} outlierCount={outlierCount} />
+      <OutlierList {...outliers} />
       <div class="verdicts">
         <VerdictCard
           title="Coverage"
@@ -124,6 +145,7 @@ export function Findings({ verdicts, hasSchemas }: { verdicts: Verdicts; hasSche
           count={coverage.gaps.length}
           noun="gap"
           isComplete={listsEveryGap}
+          sample={untaken}
           meanings={[
             'Every valid message has a consumer.',
             isQueue ? 'Some valid messages would never be taken.' : 'The topic would drop some valid messages.',
@@ -139,6 +161,7 @@ export function Findings({ verdicts, hasSchemas }: { verdicts: Verdicts; hasSche
           count={exclusivity.overlaps.length}
           noun="overlap"
           isComplete={exclusivity.overlaps.length < MOST_FINDINGS}
+          sample={shared}
           meanings={[
             'No valid message has two consumers.',
             isQueue ? 'Some valid messages have two consumers.' : 'Some messages fan out, as a topic allows.',

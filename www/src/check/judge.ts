@@ -1,13 +1,11 @@
 // The verdicts, and the samples that they do not cover.
 import type { Selector } from 'message-selector';
-import { check, type Report } from 'message-selector/check';
-import { MOST_FINDINGS, type Outlier, type Verdicts } from '../analysis/protocol';
-import { eventOf, type Sample } from '../messages/sample';
+import { check, type Report, type Verdict } from 'message-selector/check';
+import { firstOf, outliersIn } from '../analysis/outliers';
+import { MOST_FINDINGS, type Verdicts } from '../analysis/protocol';
+import type { Sample } from '../messages/sample';
 import { type Schemas, toSelector } from '../model/compile';
 import { coverOf } from './cover';
-import { validatorFor } from './validate';
-
-const MOST_OUTLIERS = 100;
 
 type Selectors = ReadonlyMap<string, Selector>;
 
@@ -21,32 +19,35 @@ function listsEveryGap({ coverage: { gaps } }: Report, selectors: Selectors, sch
   return check(all, { ...asOptions(schemas), maxFindings: 1 }).coverage.verdict === 'proved';
 }
 
-function outliersIn(samples: Sample[], report: Report, selectors: Selectors, schemas: Schemas): Outlier[] {
-  const [ofHeaders, ofEvent] = [validatorFor(schemas.headers), validatorFor(schemas.events)];
-  return samples.flatMap((sample, position) => {
-    const takers = [...selectors].filter(([, selector]) => selector.matches(sample.headers, sample.body));
-    // A proof is of valid messages, so one that goes against it is not valid, whatever the validator makes of it.
-    const refutes =
-      (takers.length === 0 && report.coverage.verdict === 'proved') ||
-      (takers.length > 1 && report.exclusivity.verdict === 'proved') ||
-      takers.some(([label]) => report.unreachable.includes(label));
-    const why =
-      ofHeaders(sample.headers) ??
-      ofEvent(eventOf(sample)) ??
-      (refutes
-        ? 'it holds something that is never valid, such as NaN or a body that is no JSON, or a value just out of bounds'
-        : undefined);
-    return why === undefined ? [] : [{ position, why, takers: takers.length }];
-  });
-}
-
 export function judge(selectors: Selectors, schemas: Schemas, samples: Sample[]): Verdicts {
   const report = check(selectors, { ...asOptions(schemas), maxFindings: MOST_FINDINGS });
-  const outliers = outliersIn(samples, report, selectors, schemas);
+  const { coverage, exclusivity, unreachable } = report;
+  // Gaps that one selector would cover are one gap to the reader.
+  const covers = coverage.gaps.map((gap) => coverOf(gap)?.source);
+  coverage.gaps = coverage.gaps.filter((_, at) => covers[at] === undefined || covers.indexOf(covers[at]) === at);
+
+  const takersOf = ({ headers, body }: Sample) =>
+    [...selectors].filter(([, one]) => one.matches(headers, body)).map(([label]) => label);
+  const outliers = outliersIn(samples, schemas, (sample) => {
+    const takers = takersOf(sample);
+    const refutes = takers.some((label) => unreachable.includes(label));
+    if (takers.length === 1) return { fate: undefined, refutes };
+    if (takers.length === 0) return { fate: 'Nobody takes it.', refutes: coverage.verdict === 'proved' };
+    return { fate: `${takers.length} selectors take it.`, refutes: refutes || exclusivity.verdict === 'proved' };
+  });
+  const invalid = new Set(outliers.map(({ position }) => position));
+  const showing = (verdict: Verdict, isFault: (takers: number) => boolean) => {
+    const position =
+      verdict === 'undecided'
+        ? samples.findIndex((sample, at) => !invalid.has(at) && isFault(takersOf(sample).length))
+        : -1;
+    return position < 0 ? undefined : position;
+  };
   return {
     report,
     listsEveryGap: listsEveryGap(report, selectors, schemas),
-    outliers: outliers.toSorted((a, b) => Number(a.takers === 1) - Number(b.takers === 1)).slice(0, MOST_OUTLIERS),
-    outlierCount: outliers.length,
+    outliers: firstOf(outliers),
+    untaken: showing(coverage.verdict, (takers) => takers === 0),
+    shared: showing(exclusivity.verdict, (takers) => takers > 1),
   };
 }

@@ -59,13 +59,12 @@ async function openAddress(): Promise<void> {
 
 /** The work that an example replaces stays in the browser's history, and behind Undo. */
 export async function openExample({ title, content, outlook }: Example): Promise<void> {
-  const before = workspace.peek();
   await saveToAddress();
   history.pushState(null, '', location.href);
-  open({ ...FIRST_OUTLOOK, view: view.peek(), ...outlook, ...content });
+  const undo = open({ ...FIRST_OUTLOOK, view: view.peek(), ...outlook, ...content });
   // An earlier offer is about selectors that are no longer there.
   notice.value = undefined;
-  offerUndo(`Opened “${title}”.`, () => open(before));
+  offerUndo(`Opened “${title}”.`, undo);
 }
 
 export async function followAddress(): Promise<void> {

@@ -81,7 +81,11 @@ class MessageReader {
         error.offset >= next ? ['this message is never closed', start] : [error.message, error.offset];
       const lineAtFault = this.#lineAt(offset);
       const last = this.#lineAt(start + this.text.slice(start, next).trimEnd().length);
-      this.#report(message, offset, lineAtFault, last > line ? `lines ${line} to ${last} are left out` : undefined);
+      const rest =
+        /}\s*,?\s*{/.test(this.text.slice(start, next)) && next >= this.#line.end
+          ? 'the rest of the line is left out'
+          : undefined;
+      this.#report(message, offset, lineAtFault, last > line ? `lines ${line} to ${last} are left out` : rest);
       json.offset = next;
     }
   }

@@ -21,8 +21,8 @@ export function complain(text: string): void {
 export function offerUndo(text: string, undo: () => void): void {
   const earlier = notice.peek();
   const run = () => {
+    notice.value = earlier?.action?.label === UNDO ? earlier : undefined;
     undo();
-    if (earlier?.action?.label === UNDO) notice.value = earlier;
   };
   notice.value = { text, action: { label: UNDO, run } };
 }

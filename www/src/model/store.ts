@@ -38,8 +38,9 @@ export const translationSettings = signal(FIRST_OUTLOOK.translation);
 /** The schema that the user has asked to see. */
 export const chosenSchema = signal<Part | undefined>(undefined);
 
-/** Counts the workspaces opened, so that a view can drop what it kept for the last. */
+/** Numbers the workspaces opened, so that a view can drop what it kept for the last. */
 export const generation = signal(0);
+let lastGeneration = 0;
 
 const content = computed<Content>(() => ({
   selectors: drafts.value.map(({ id: _, ...draft }) => draft),
@@ -128,9 +129,9 @@ export const shownSchema = computed<Part>(
   () => chosenSchema.value ?? (partsRead.value.events && !partsRead.value.headers ? 'events' : 'headers'),
 );
 
-export function open(next: Workspace): void {
+function show(next: Workspace, selectors: Identified[], number: number): void {
   batch(() => {
-    drafts.value = next.selectors.map(identify);
+    drafts.value = selectors;
     messagesText.value = next.messages;
     schemaTexts.headers.value = next.schema;
     schemaTexts.events.value = next.eventSchema;
@@ -140,8 +141,15 @@ export function open(next: Workspace): void {
     wanted.value = next.picked && { ...next.picked, selector: drafts.value[next.picked.selector]?.id ?? 0 };
     translationSettings.value = next.translation;
     chosenSchema.value = undefined;
-    generation.value++;
+    generation.value = number;
   });
+}
+
+/** Gives the function that brings back the workspace before it, as the same one. */
+export function open(next: Workspace): () => void {
+  const before = [workspace.peek(), drafts.peek(), generation.peek()] as const;
+  show(next, next.selectors.map(identify), ++lastGeneration);
+  return () => show(...before);
 }
 
 /** Gives the new selector's id. */

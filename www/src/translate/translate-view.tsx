@@ -1,8 +1,9 @@
 import { computed } from '@preact/signals';
+import { OutlierList } from '../analysis/outlier-list';
 import { Answered, Obstacles } from '../analysis/parts';
 import type { Question } from '../analysis/protocol';
 import { schemasToAsk, selectorsToAsk, useAnswers } from '../analysis/use-answers';
-import { entries, translationSettings, validEntries } from '../model/store';
+import { entries, messagesText, translationSettings, validEntries } from '../model/store';
 import type { TranslationSettings } from '../model/workspace';
 import { Select } from '../ui/choice';
 import { Prose } from '../ui/prose';
@@ -15,6 +16,7 @@ const question = computed<Question | undefined>(
       task: 'translate',
       selectors: selectorsToAsk.value,
       schemas: schemasToAsk.value,
+      messages: messagesText.value,
       ...translationSettings.value,
     },
 );
@@ -56,6 +58,7 @@ export function TranslateView() {
             The translation could not finish: <Prose text={failure.message} />.
           </p>
         )}
+        {translations && <OutlierList {...translations.outliers} />}
         {asked?.task === 'translate' &&
           translations?.translations.map((translation) => (
             <TranslationCard key={translation.label} translation={translation} to={asked.to} />

@@ -27,11 +27,12 @@ function outcomeOf(translation: Translation, to: Target): { verdict: Verdict; he
     const meaning = `A condition on the JSON column \`${SQL_COLUMN}\`. SQL is written only where it can give the same answers, so it has no separate proof.`;
     return { verdict: 'undecided', headline: 'written as SQL', meaning };
   }
-  const { verdict, reason } = translation;
+  const { verdict, reason, move } = translation;
+  const ending = move ? `, ${move}.` : '.';
   if (verdict === 'proved')
-    return { verdict, headline: 'proved the same', meaning: 'Both take just the same valid messages.' };
+    return { verdict, headline: 'proved the same', meaning: `Both take just the same valid messages${ending}` };
   if (verdict === 'refuted')
-    return { verdict, headline: 'different', meaning: 'Some valid message is taken by only one of the two.' };
+    return { verdict, headline: 'different', meaning: `Some valid message is taken by only one of the two${ending}` };
   return { verdict, headline: 'undecided', meaning: `Neither proved the same nor different: ${forThePage(reason)}.` };
 }
 

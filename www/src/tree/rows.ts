@@ -1,5 +1,5 @@
 // A message as the rows of a tree: only those whose holders are open.
-import { childrenOf, type Path } from '../messages/paths';
+import { childrenOf, keysOf, type Path } from '../messages/paths';
 import type { Reading } from '../messages/readings';
 import { eventOf, hasBodyApart, type Message } from '../messages/sample';
 import type { Part } from '../model/syntaxes';
@@ -53,7 +53,9 @@ function* find(
   for (const [key, value] of childrenOf(holder)) {
     const path = [...above, key];
     const words = [typeof key === 'string' ? key : '', typeof value === 'object' && value !== null ? '' : `${value}`];
-    if (words.some((word) => word.toLowerCase().includes(text))) yield { part, path };
+    const isAtPath =
+      text.includes('.') && typeof key === 'string' && keysOf(path).join('.').toLowerCase().endsWith(text);
+    if (isAtPath || words.some((word) => word.toLowerCase().includes(text))) yield { part, path };
     yield* find(text, part, value, path);
   }
 }

@@ -16,8 +16,13 @@ export function NoticeBar() {
     const timer = setInterval(() => bar.current?.matches(':hover, :focus-within') || dismiss(), SHOWN_MS);
     return () => clearInterval(timer);
   }, [current]);
-  const act = () => {
+  // The bar is about to go, and the focus must not go with it.
+  const leave = () => {
+    document.getElementById('view')?.focus({ preventScroll: true });
     dismiss();
+  };
+  const act = () => {
+    leave();
     current?.action?.run();
   };
   return (
@@ -31,7 +36,7 @@ export function NoticeBar() {
               {current.action.label}
             </button>
           )}
-          <button type="button" class="quiet" aria-label="Dismiss" onClick={dismiss}>
+          <button type="button" class="quiet" aria-label="Dismiss" onClick={leave}>
             <Icon name="cross" />
           </button>
         </div>
