@@ -144,7 +144,7 @@ export function check(
   };
 }
 
-/** Do two selectors take the same valid messages? For reviewing a change, or a move between brokers. */
+/** Do two selectors match the same valid messages? For reviewing a change, or a move between brokers. */
 export function compare(
   before: SelectorLike,
   after: SelectorLike,

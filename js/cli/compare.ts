@@ -27,10 +27,10 @@ export async function run(argv: string[]): Promise<number> {
     }));
     await stderr.print(named.flatMap((warning) => describeProblem(warning, 'warning', stderr)));
     const sentence = {
-      equivalent: 'proved to take the same messages',
-      narrower: 'the second takes only some of what the first does',
-      wider: 'the second takes all that the first does, and more',
-      different: 'each takes a message that the other does not',
+      equivalent: 'proved to match the same messages',
+      narrower: 'the second matches only some of what the first does',
+      wider: 'the second matches all that the first does, and more',
+      different: 'each matches a message that the other does not',
       undecided: reason,
     }[relation];
     await stdout.print([

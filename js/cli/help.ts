@@ -27,7 +27,7 @@ Usage:
   message-selector explain SELECTOR JSON   show why a message matches or not
   message-selector translate SELECTOR --to SYNTAX
                                            write it in another syntax, or as SQL
-  message-selector compare BEFORE AFTER    find a message that only one takes
+  message-selector compare BEFORE AFTER    find a message that only one matches
 
 Examples:
   message-selector check . --schema orders.schema.json
@@ -133,7 +133,7 @@ Exit codes: 0 fine, even if the message does not match; 2 bad input.
   translate: `Usage: message-selector translate SELECTOR --to TARGET [options]
 
 Prints the selector in another syntax, and on standard error whether the two are
-proved to take the same messages. For a database it prints a condition on one
+proved to match the same messages. For a database it prints a condition on one
 JSON column, and then its parameters.
 
 Options:
@@ -156,7 +156,7 @@ something that the target cannot say.
 
   compare: `Usage: message-selector compare BEFORE AFTER [options]
 
-Proves that two selectors take the same messages, or shows one that is lost or
+Proves that two selectors match the same messages, or shows one that is lost or
 gained. Each is a JMS selector, unless an option says otherwise.
 
 Options:

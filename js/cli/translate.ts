@@ -51,8 +51,8 @@ async function printTranslation(from: Selector, target: Syntax, args: Args): Pro
     // A file must get the very text, and a terminal no control characters.
     await (stdout.isTerminal ? stdout.print([source]) : stdout.write(`${source}\n`));
     const sentence = {
-      equivalent: 'proved to take the same messages',
-      different: 'only one of the two takes this message',
+      equivalent: 'proved to match the same messages',
+      different: 'only one of the two matches this message',
       undecided: reason,
     }[verdict];
     await stderr.print([

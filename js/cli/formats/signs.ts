@@ -6,6 +6,10 @@ import type { Problem } from '../problem.js';
 import { AWS, type Stray, type System } from '../project/model.js';
 import type { Project } from '../project/project.js';
 
+/** A filter's key with a typo in it, which must not pass for a consumer that has no filter. */
+export const isMisspeltFilter = (key: string, rightKeys: readonly string[]) =>
+  /^\W*(filter|(event.?)?pat+ern)/i.test(key) && !rightKeys.includes(key);
+
 interface Sign {
   readonly pattern: RegExp;
   readonly systems: readonly System[];

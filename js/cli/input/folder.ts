@@ -62,7 +62,7 @@ function isOfBuild(parent: string, name: string): boolean {
   return /^(test|it|test[A-Z]\w*|\w+Test)$/.test(name) && basename(resolve(parent)) === 'src';
 }
 
-function entriesIn(folder: string): Dirent[] {
+export function entriesIn(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
   } catch (error) {

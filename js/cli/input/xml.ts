@@ -7,6 +7,12 @@ import type { Source } from './source.js';
 
 export type { XmlElement };
 
+/** An element, with the file that it is in. */
+export interface Element {
+  readonly source: Source;
+  readonly element: XmlElement;
+}
+
 const COST = { marks: /[<&]|=\s*["']/g, mostMarks: 2 ** 21, bytesPerMark: 600, noun: 'tags, attributes and entities' };
 
 export function readXml(source: Source): XmlElement {

@@ -14,6 +14,7 @@ import {
 } from '../../project/value.js';
 import { shorten } from '../../shared/shorten.js';
 import { addMapping, addRule, addSubscription, type Resource, switched } from '../aws/consumers.js';
+import { isMisspeltFilter } from '../signs.js';
 import { callOf, macroIn } from './calls.js';
 import type { Stack } from './stack.js';
 
@@ -35,10 +36,9 @@ function required(stack: Stack, { name, place }: Resource, properties: Value | u
     stack.get(properties, [key], scenario) ?? derived(key, [properties], properties.origin);
 }
 
-/** Otherwise a slip of the finger would pass for a consumer that takes everything, or nothing. */
-export function refuseSlips(properties: Value | undefined, what: string, ...keys: string[]): void {
+export function refuseTypos(properties: Value | undefined, what: string, ...keys: string[]): void {
   for (const key of membersOf(properties).keys()) {
-    if (!/^\W*(filter|(event.?)?pat+ern)/i.test(key) || keys.includes(key)) continue;
+    if (!isMisspeltFilter(key, keys)) continue;
     const origin = originOfKey(properties as Value, key);
     throw origin.source.error(origin, `${what} has no \`${shorten(key)}\``, `write ${keys.join(' or ')}`);
   }
@@ -56,7 +56,7 @@ function parameterIn(value: Value | undefined): string | undefined {
 const subscription =
   (key: string): Reader =>
   (stack, resource, properties) => {
-    refuseSlips(properties, 'a subscription', 'FilterPolicy', 'FilterPolicyScope');
+    refuseTypos(properties, 'a subscription', 'FilterPolicy', 'FilterPolicyScope');
     addSubscription(resource, {
       topic: required(stack, resource, properties, key),
       title: parameterIn(member(properties, key)),
@@ -68,7 +68,7 @@ const subscription =
 const rule =
   (key: string): Reader =>
   (stack, resource, properties) => {
-    refuseSlips(properties, 'a rule', key);
+    refuseTypos(properties, 'a rule', key);
     required(stack, resource, properties, key, 'ScheduleExpression');
     const get = (name: string) => setting(stack, properties, name);
     const isIdle = key === 'EventPattern' && !member(properties, 'Targets') && !macroIn(properties);
@@ -79,7 +79,7 @@ const rule =
   };
 
 function patternsIn(stack: Stack, criteria: Value | undefined, scenario: Scenario): Value[] {
-  refuseSlips(stack.find(criteria, [], scenario), 'FilterCriteria', 'Filters');
+  refuseTypos(stack.find(criteria, [], scenario), 'FilterCriteria', 'Filters');
   return itemsOf(stack.get(criteria, ['Filters'], scenario)).map((filter) => {
     const pattern = member(filter, 'Pattern');
     if (!pattern) throw filter.origin.source.error(filter.origin, 'this filter has no Pattern');
@@ -90,7 +90,7 @@ function patternsIn(stack: Stack, criteria: Value | undefined, scenario: Scenari
 const mapping =
   (...keys: string[]): Reader =>
   (stack, resource, properties) => {
-    refuseSlips(properties, 'an event source', 'FilterCriteria');
+    refuseTypos(properties, 'an event source', 'FilterCriteria');
     const get = (name: string) => setting(stack, properties, name);
     addMapping(switched(resource, get('Enabled')), {
       source: required(stack, resource, properties, ...keys),
@@ -103,7 +103,7 @@ const mapping =
 const pipe: Reader = (stack, resource, properties) => {
   const parameters = member(properties, 'SourceParameters');
   const own = [...membersOf(parameters)].filter(([key]) => key.endsWith('Parameters'));
-  refuseSlips(parameters, 'a pipe', 'FilterCriteria');
+  refuseTypos(parameters, 'a pipe', 'FilterCriteria');
   addMapping(
     switched(resource, () => undefined, setting(stack, properties, 'DesiredState')),
     {

@@ -5,6 +5,7 @@ import {
   attributeOf,
   contentOf,
   descendants,
+  type Element,
   elements,
   localName,
   parentOf,
@@ -18,11 +19,6 @@ import type { Parsed } from '../sorted.js';
 import { type Case, type Listeners, type Written, writtenIn } from './listeners.js';
 import { type JmsKind, jmsTarget } from './names.js';
 import { type Layer, layerOf } from './properties.js';
-
-interface Element {
-  readonly source: Source;
-  readonly element: XmlElement;
-}
 
 /** Artemis writes a setting as an element, a filter as its `string`, and WildFly both as attributes. */
 function setting({ source, element }: Element, ...names: string[]): Written | undefined {

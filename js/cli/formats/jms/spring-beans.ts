@@ -1,7 +1,6 @@
 // The beans of Spring's XML files: their parents, their properties, and the destinations that they stand for.
 
-import type { Source } from '../../input/source.js';
-import { attributeOf, contentOf, elements, localName, type XmlElement } from '../../input/xml.js';
+import { attributeOf, contentOf, type Element, elements, localName } from '../../input/xml.js';
 import type { Project } from '../../project/project.js';
 import { showText } from '../../project/text.js';
 import { placeOf } from '../../project/value.js';
@@ -9,11 +8,6 @@ import { addUnder } from '../../shared/lists.js';
 import { type Written, writtenIn } from './listeners.js';
 import { moduleOf } from './modules.js';
 import type { JmsKind } from './names.js';
-
-export interface Element {
-  readonly source: Source;
-  readonly element: XmlElement;
-}
 
 export const attribute = ({ source, element }: Element, name: string) =>
   writtenIn(source, attributeOf(source, element, name));

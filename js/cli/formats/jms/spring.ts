@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import {
   childElements,
   descendants,
+  type Element,
   localName,
   namespaceOf,
   parentOf,
@@ -19,7 +20,7 @@ import { moduleOf } from './modules.js';
 import { type JmsKind, jmsTarget } from './names.js';
 import { type Layer, layerOf, propertiesIn } from './properties.js';
 import { isTrueText } from './settings.js';
-import { attribute, Beans, type Element } from './spring-beans.js';
+import { attribute, Beans } from './spring-beans.js';
 
 interface Definition {
   readonly name: string;

@@ -7,7 +7,7 @@ import { shorten } from '../../shared/shorten.js';
 import { arnOf, TOPIC } from '../aws/arn.js';
 import { addMapping, addRule, addSubscription, switched } from '../aws/consumers.js';
 import { callOf } from '../cloudformation/calls.js';
-import { refuseSlips } from '../cloudformation/consumers.js';
+import { refuseTypos } from '../cloudformation/consumers.js';
 import { resourceIn } from '../cloudformation/resources.js';
 import type { Stack } from '../cloudformation/stack.js';
 
@@ -76,7 +76,7 @@ export function readEvent(stack: Stack, event: Event): void {
   const resource = switched(plain, get('enabled'));
 
   if (type === 'sns') {
-    refuseSlips(settings, 'an sns event', 'filterPolicy', 'filterPolicyScope');
+    refuseTypos(settings, 'an sns event', 'filterPolicy', 'filterPolicyScope');
     const created = topicName(settings);
     const topic = (scenario: Scenario) =>
       created
@@ -85,7 +85,7 @@ export function readEvent(stack: Stack, event: Event): void {
     addSubscription(plain, { topic, policy: filter('filterPolicy'), scope: get('filterPolicyScope') });
   } else if (type === 'eventBridge' || type === 'cloudwatchEvent') {
     const [pattern, bus] = type === 'eventBridge' ? ['pattern', 'eventBus'] : ['event', 'eventBusName'];
-    refuseSlips(settings, `an ${type} event`, pattern);
+    refuseTypos(settings, `an ${type} event`, pattern);
     const whole = (key: string) => (settings.kind === 'unknown' ? () => settings : get(key));
     addRule(
       resource,
@@ -93,7 +93,7 @@ export function readEvent(stack: Stack, event: Event): void {
       (scenario) => whole(pattern)(scenario) ?? get('event')(scenario),
     );
   } else if (SOURCES.includes(type)) {
-    refuseSlips(settings, `an ${type} event`, 'filterPatterns');
+    refuseTypos(settings, `an ${type} event`, 'filterPatterns');
     addMapping(resource, {
       source,
       part: (scenario) => get('topic')(scenario) ?? get('queue')(scenario),

@@ -1,7 +1,6 @@
 // The files of each module, parsed once however often it is called.
-import { readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { unreadable } from '../../input/bytes.js';
+import { entriesIn } from '../../input/folder.js';
 import { Source } from '../../input/source.js';
 import type { Parse } from '../../input/syntax-node.js';
 import { describePlace } from '../../problem.js';
@@ -26,13 +25,7 @@ export function constantText(expression: Expression | undefined): string | undef
   return isConstant ? expression.pieces.join('') : undefined;
 }
 
-export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort();
-  } catch (error) {
-    throw unreadable(folder, error);
-  }
-}
+export const namesIn = (folder: string) => entriesIn(folder).map(({ name }) => name);
 
 export const isTerraform = (name: string) => /^[^.].*\.(tf|tofu)$/.test(name);
 

@@ -12,7 +12,7 @@ import { known, mapOf, placeOf } from '../../project/value.js';
 import { addUnder } from '../../shared/lists.js';
 import { shorten } from '../../shared/shorten.js';
 import { handedIn } from '../aws/handed.js';
-import { straysIn } from '../signs.js';
+import { isMisspeltFilter, straysIn } from '../signs.js';
 import type { Sorted } from '../sorted.js';
 import { DESTINATION_TYPES } from './destinations.js';
 import { constantText, type Definition, Folders, isTerraform, namesIn, nestedType } from './folders.js';
@@ -149,7 +149,7 @@ function readInstance(
       return true;
     },
   };
-  refuseSlips(block);
+  refuseTypos(block);
   readResource(type, resource, {
     origin,
     has: (key) => block.attributes.has(key) || block.blocks.some((one) => nestedType(one) === key),
@@ -160,12 +160,11 @@ function readInstance(
 
 const FILTER_ARGUMENTS = ['filter_policy', 'filter_policy_scope', 'filter_criteria', 'event_pattern'];
 
-/** Otherwise a slip of the finger would pass for a consumer that takes everything, or nothing. */
-function refuseSlips({ labels, attributes, blocks, origin }: Block): void {
+function refuseTypos({ labels, attributes, blocks, origin }: Block): void {
   const keys = [...attributes.keys(), ...blocks.flatMap((one) => nestedType(one) ?? [])];
-  const slip = keys.find((key) => /^(filter|(event.?)?pat+ern)/i.test(key) && !FILTER_ARGUMENTS.includes(key));
-  if (slip && labels[0]?.startsWith('aws_'))
-    throw origin.source.error(attributes.get(slip)?.origin ?? origin, `${labels[0]} has no \`${shorten(slip)}\``);
+  const typo = keys.find((key) => isMisspeltFilter(key, FILTER_ARGUMENTS));
+  if (typo && labels[0]?.startsWith('aws_'))
+    throw origin.source.error(attributes.get(typo)?.origin ?? origin, `${labels[0]} has no \`${shorten(typo)}\``);
 }
 
 function addUnreadModule(module: Module, block: Block, name: string, { names }: Instance, given: When): void {
