@@ -87,7 +87,7 @@ async function tabTo(page, name, key = 'Tab') {
 pageTest('the keyboard alone reaches every view, and no editor traps it', {}, async (page) => {
   await tabTo(page, 'Messages against selectors');
   for (const key of ['ArrowDown', 'ArrowRight', 'ArrowRight']) await page.keyboard.press(key);
-  await shows(region(page, 'Explanation'), /^americas takes message 5/);
+  await shows(region(page, 'Explanation'), /^americas matches message 5/);
 
   await tabTo(page, 'Try', 'Shift+Tab');
   await page.keyboard.press('ArrowRight');

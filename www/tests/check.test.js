@@ -51,7 +51,7 @@ pageTest('draws a number line, and turns a witness into a message', {}, async (p
   await button(region(page, 'Exclusivity'), 'Add as message').click();
   await button(page, 'Show in Try').click();
   await eventually(async () => (await gridRows(page)).slice(6), ['false true true']);
-  await shows(region(page, 'Explanation'), /^medium takes message 7.*orderCost: 1000/);
+  await shows(region(page, 'Explanation'), /^medium matches message 7.*orderCost: 1000/);
 
   await showView(page, 'Check');
   await editor(page, 'Selector medium').fill('orderCost >= 100 AND orderCost < 1000');

@@ -20,7 +20,10 @@ const ruledOut = (page) => region(page, 'Messages ruled out').getByRole('listite
 
 pageTest('Check names the samples that the schema rules out, and Infer allows them all', {}, async (page) => {
   await showView(page, 'Check');
-  await shows(ruledOut(page), /^Message 6: amount is of type "string".* Nobody takes it\.\nMessage 7: .*"region"/);
+  await shows(
+    ruledOut(page),
+    /^Message 6: amount is of type "string".* No selector matches it\.\nMessage 7: .*"region"/,
+  );
   await button(page, 'Infer').click();
   await shows(editor(page, 'Schema'), /"APAC"/);
   await shows(ruledOut(page), '');
@@ -41,10 +44,10 @@ pageTest(
   },
   async (page) => {
     await shows(verdicts(page), 'Coverage: Proved\nExclusivity: Proved');
-    await shows(ruledOut(page), /^Message 2: .*Nobody takes it\.\nMessage 3: .*Nobody takes it\.$/);
+    await shows(ruledOut(page), /^Message 2: .*No selector matches it\.\nMessage 3: .*No selector matches it\.$/);
     await eventually(async () => (await drawing(page, 'n'))[0], 'n|below 9007199254740993|9007199254740993|other');
     await button(page, 'Message 3').click();
-    await shows(region(page, 'Explanation'), /^low does not take message 3/);
+    await shows(region(page, 'Explanation'), /^low does not match message 3/);
   },
 );
 

@@ -68,7 +68,7 @@ pageTest('a value deep in a pasted webhook is found, and gets a selector of its 
   await shows(editor(page, 'Selector ref'), "pull_request.base.ref = 'master'");
   await page.getByLabel('Find a key or a value').fill('');
   await eventually(() => isInSight(marked(page)), true);
-  await shows(region(page, 'Explanation').getByRole('heading'), 'ref takes message 1');
+  await shows(region(page, 'Explanation').getByRole('heading'), 'ref matches message 1');
 });
 
 pageTest(

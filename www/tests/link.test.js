@@ -47,7 +47,7 @@ pageTest('a stored link of version 2 opens', { fragment: storedSecond }, async (
   await shows(editor(page, 'Event schema'), /"required":\["order"\]/);
   await showView(page, 'Try');
   assert.deepEqual(await gridRows(page), ['true true false true false false', 'false false true false true true']);
-  await shows(region(page, 'Explanation').getByRole('heading'), 'pubsub takes message 2');
+  await shows(region(page, 'Explanation').getByRole('heading'), 'pubsub matches message 2');
 });
 
 pageTest('a link is of version 2 only if the first release would misread it', {}, async (page) => {
@@ -70,7 +70,7 @@ pageTest('a link keeps the picked cell and the row filter', {}, async (page) => 
   await page.getByRole('row').nth(3).getByRole('gridcell').nth(1).click();
   const [link, other] = [await share(page), await page.context().newPage()];
   await other.goto(link);
-  await shows(region(other, 'Explanation').getByRole('heading'), 'eu-small does not take message 7');
+  await shows(region(other, 'Explanation').getByRole('heading'), 'eu-small does not match message 7');
   assert.ok(await other.getByRole('radio', { name: 'Unmatched 3' }).isChecked());
 });
 

@@ -40,13 +40,13 @@ async function drop(page, name, bytes) {
 
 pageTest('10,000 pasted messages are all judged, while the page holds a screenful', {}, async (page) => {
   await paste(page, jsonLines(many));
-  await shows(page.locator('[role="columnheader"] .muted'), 'takes 4,500\ntakes 500\ntakes 2,500');
+  await shows(page.locator('[role="columnheader"] .muted'), 'matches 4,500\nmatches 500\nmatches 2,500');
   assert.ok((await gridRows(page)).length < 50);
 
   await editor(page, 'Selector americas').fill('amount = 9999');
-  await shows(page.getByRole('columnheader').last(), 'americas takes 1');
+  await shows(page.getByRole('columnheader').last(), 'americas matches 1');
   await page.getByRole('grid').press('ControlOrMeta+End');
-  await shows(region(page, 'Explanation'), /^americas takes message 10000/);
+  await shows(region(page, 'Explanation'), /^americas matches message 10000/);
   await eventually(() => isInSight(page.getByRole('gridcell', { selected: true })), true);
 });
 
@@ -58,7 +58,7 @@ pageTest(
   async (page) => {
     await paste(page, jsonLines(many));
     await page.getByRole('radio', { name: 'Unmatched 9,990' }).waitFor();
-    await shows(page.getByRole('columnheader').last(), 'slow takes 10');
+    await shows(page.getByRole('columnheader').last(), 'slow matches 10');
   },
 );
 

@@ -18,7 +18,7 @@ pageTest('each translation has its verdict, and a witness shows the difference i
   await shows(verdicts(page), 'large-eu: proved the same\npartners: different\nbulk: not possible in SNS');
   await shows(region(page, 'Translation of bulk'), /In amount \/ quantity < 2: /);
   const partners = region(page, 'Translation of partners');
-  await shows(partners, /Only the translation takes/);
+  await shows(partners, /Only the translation matches/);
   await button(partners, 'Copy').click();
   await eventually(() => page.evaluate(() => navigator.clipboard.readText()), /^{"channel": \[{"prefix": "partner-"}]/);
   await button(partners, 'Add as selector').click();
@@ -26,7 +26,7 @@ pageTest('each translation has its verdict, and a witness shows the difference i
   await button(partners, 'Add as message').click();
   await button(page, 'Show in Try').click();
   await eventually(async () => (await gridRows(page)).slice(3), ['false false true true']);
-  await shows(region(page, 'Explanation'), /^partners does not take message 4/);
+  await shows(region(page, 'Explanation'), /^partners does not match message 4/);
 });
 
 pageTest('a narrower schema gives the proof that the example promises', {}, async (page) => {
@@ -61,7 +61,7 @@ pageTest(
     await shows(verdicts(page), 'a: proved the same');
     await shows(
       region(page, 'Messages ruled out').getByRole('listitem'),
-      /^Message 2: .* Only one of a and its translation takes it\.$/,
+      /^Message 2: .* Only one of a and its translation matches it\.$/,
     );
     await editor(page, 'Schema').fill('{"properties": {"x": false}, "required": ["x"]}');
     await shows(page.getByRole('alert'), /could not finish: no message is valid/);

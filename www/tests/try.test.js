@@ -21,7 +21,7 @@ pageTest('opens on a working example, with a mark for each result', {}, async (p
     .locator('[role="gridcell"] path')
     .evaluateAll((paths) => paths.map((path) => path.getAttribute('d')));
   assert.equal(new Set(marks).size, 3);
-  await shows(region(page, 'Explanation'), /eu-large does not take message 4.*region is 'APAC'/);
+  await shows(region(page, 'Explanation'), /eu-large does not match message 4.*region is 'APAC'/);
   assert.deepEqual(await editor(page, 'Selector americas').locator('.token-string').allTextContents(), [
     "'US'",
     "'LATAM'",
@@ -42,7 +42,7 @@ pageTest('a picked cell colours each clause, and gives the reason for a miss', {
   await page.getByRole('row').nth(7).getByRole('gridcell').nth(1).click();
   await shows(
     region(page, 'Explanation'),
-    /eu-small does not take message 7.*region is absent; the message has Region/,
+    /eu-small does not match message 7.*region is absent; the message has Region/,
   );
   for (const place of [region(page, 'Explanation'), editor(page, 'Selector eu-small')]) {
     await shows(place.locator('.clause.is-unknown'), "region IN ('EU', 'UK')");

@@ -29,7 +29,7 @@ function GapFinding({ gap, hasSchemas }: { gap: Gap; hasSchemas: boolean }) {
   const cover = hasSchemas ? coverOf(gap) : undefined;
   return (
     <li class="finding">
-      <p class="muted">Nobody takes</p>
+      <p class="muted">No selector matches</p>
       <WitnessText witness={gap} />
       {hasSchemas && (
         <p class="muted">
@@ -38,7 +38,7 @@ function GapFinding({ gap, hasSchemas }: { gap: Gap; hasSchemas: boolean }) {
               To cover it: <code>{shorten(cover.source, 300)}</code>
             </>
           ) : (
-            'Widen a selector to take it, or rule it out in the schema.'
+            'Widen a selector to match it, or rule it out in the schema.'
           )}
         </p>
       )}
@@ -59,7 +59,7 @@ function OverlapFinding({ overlap }: { overlap: Witness & { names: [string, stri
   return (
     <li class="finding">
       <p class="muted">
-        Both <b>{first}</b> and <b>{second}</b> take
+        Both <b>{first}</b> and <b>{second}</b> match
       </p>
       <WitnessText witness={overlap} />
       <div class="bar">

@@ -32,8 +32,8 @@ export function judge(selectors: Selectors, schemas: Schemas, samples: Sample[])
     const takers = takersOf(sample);
     const refutes = takers.some((label) => unreachable.includes(label));
     if (takers.length === 1) return { fate: undefined, refutes };
-    if (takers.length === 0) return { fate: 'Nobody takes it.', refutes: coverage.verdict === 'proved' };
-    return { fate: `${takers.length} selectors take it.`, refutes: refutes || exclusivity.verdict === 'proved' };
+    if (takers.length === 0) return { fate: 'No selector matches it.', refutes: coverage.verdict === 'proved' };
+    return { fate: `${takers.length} selectors match it.`, refutes: refutes || exclusivity.verdict === 'proved' };
   });
   const invalid = new Set(outliers.map(({ position }) => position));
   const showing = (verdict: Verdict, isFault: (takers: number) => boolean) => {

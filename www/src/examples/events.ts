@@ -22,7 +22,7 @@ export const webhooks: Example = {
     try: 'The values that a selector reads are marked in the event. Click any value to add a condition on it.',
     channel: 'Each webhook is copied to every endpoint whose condition it meets. Click a message to read it.',
     check: 'The schema describes the events. Each finding is a whole event, which you can add as a message.',
-    translate: 'A pattern can say some of these. Try PostgreSQL, to find the stored events that a condition takes.',
+    translate: 'A pattern can say some of these. Try PostgreSQL, to find the stored events that a condition matches.',
   },
   content: content(
     [
@@ -85,7 +85,7 @@ const parcel = (type: string, id: string, kg: number) => ({
 
 export const bus: Example = {
   title: 'Parcel bus (EventBridge)',
-  about: 'Rules on an event bus, with a weight that none of them takes.',
+  about: 'Rules on an event bus, with a weight that none of them matches.',
   hints: {
     try: 'Three rules on a bus. A parcel of exactly 30 kg matches none, and EventBridge would drop it without a word.',
     channel: 'A bus copies an event to every rule that matches it, and drops the rest.',

@@ -7,9 +7,9 @@ export const sensors: Example = {
   title: 'Sensors (MQTT topics)',
   about: 'Subscriptions with wildcards, and a topic that even `#` misses.',
   hints: {
-    try: 'The topic is the header `topic`. `+` is one level and `#` is all the rest, but neither takes a first level that starts with `$`.',
-    channel: 'Each subscriber gets a copy of what its pattern takes. The broker’s own `$SYS` topics reach nobody.',
-    check: 'The gap is the topics that start with `$`. Each overlap comes with a topic that both patterns take.',
+    try: 'The topic is the header `topic`. `+` is one level and `#` is all the rest, but neither matches a first level that starts with `$`.',
+    channel: 'Each subscriber gets a copy of what its pattern matches. The broker’s own `$SYS` topics reach nobody.',
+    check: 'The gap is the topics that start with `$`. Each overlap comes with a topic that both patterns match.',
   },
   content: content(
     [mqtt('temperatures', 'plant/+/temperature'), mqtt('boiler-room', 'plant/boiler/#'), mqtt('recorder', '#')],

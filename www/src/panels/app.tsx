@@ -29,7 +29,7 @@ const PURPOSES = {
   channel: 'The sample messages go through a real channel, with a consumer for each selector.',
   check: 'Verdicts hold for every message that the schema allows, not only for the samples.',
   translate:
-    'Each selector in another syntax, and whether the two take the same messages of those that the schema allows.',
+    'Each selector in another syntax, and whether the two match the same messages of those that the schema allows.',
 };
 
 function MessagesPanel() {

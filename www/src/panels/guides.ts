@@ -87,7 +87,8 @@ export const SYNTAX_GUIDES: Record<Syntax, SyntaxGuide> = {
     ],
   },
   'mqtt-topic': {
-    about: 'An MQTT topic filter, on the header `topic`. A wildcard at the start takes no topic that starts with `$`.',
+    about:
+      'An MQTT topic filter, on the header `topic`. A wildcard at the start matches no topic that starts with `$`.',
     forms: [
       ['plant/+/temperature', '`+` is one level.'],
       ['plant/#', '`#` comes last, and is any number of levels, or none.'],

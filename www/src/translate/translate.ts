@@ -50,7 +50,7 @@ export function translateAll(sources: Named[], settings: Settings, samples: Samp
   // SQL is for any row, whatever the schema.
   const outliers = outliersIn(isSql(settings.to) ? [] : samples, settings.schemas, (sample) => {
     const label = translated.find(({ differsOn }) => differsOn?.(sample))?.label;
-    return { fate: label && `Only one of ${label} and its translation takes it.`, refutes: label !== undefined };
+    return { fate: label && `Only one of ${label} and its translation matches it.`, refutes: label !== undefined };
   });
   return {
     translations: translated.map(({ differsOn: _, ...translation }) => translation),

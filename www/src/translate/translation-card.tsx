@@ -30,9 +30,9 @@ function outcomeOf(translation: Translation, to: Target): { verdict: Verdict; he
   const { verdict, reason, move } = translation;
   const ending = move ? `, ${move}.` : '.';
   if (verdict === 'proved')
-    return { verdict, headline: 'proved the same', meaning: `Both take just the same valid messages${ending}` };
+    return { verdict, headline: 'proved the same', meaning: `Both match just the same valid messages${ending}` };
   if (verdict === 'refuted')
-    return { verdict, headline: 'different', meaning: `Some valid message is taken by only one of the two${ending}` };
+    return { verdict, headline: 'different', meaning: `Some valid message is matched by only one of the two${ending}` };
   return { verdict, headline: 'undecided', meaning: `Neither proved the same nor different: ${forThePage(reason)}.` };
 }
 
@@ -49,7 +49,7 @@ function Listing({ title, text }: { title: string; text: string }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <section class="listing" aria-label={title} tabIndex={0}>
-      <pre>{text || '(empty: it takes everything)'}</pre>
+      <pre>{text || '(empty: it matches everything)'}</pre>
     </section>
   );
 }
@@ -97,7 +97,7 @@ export function TranslationCard({ translation, to }: { translation: Translation;
       )}
       {kind === 'text' && translation.difference && (
         <div class="finding">
-          <p class="muted">Only the {translation.difference.isTaken ? 'original' : 'translation'} takes</p>
+          <p class="muted">Only the {translation.difference.isTaken ? 'original' : 'translation'} matches</p>
           <WitnessText witness={translation.difference.witness} />
           <div class="bar">
             <AddWitness witness={translation.difference.witness} label={label} />

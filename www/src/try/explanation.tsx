@@ -48,7 +48,7 @@ function Clause({ node: { text, result, reason, help, children } }: { node: Expl
 export function ExplanationPanel() {
   if (!picked.value) return null;
   const { entry, sample, position, explanation } = picked.value;
-  const verb = !explanation ? 'cannot be tried on' : explanation.result ? 'takes' : 'does not take';
+  const verb = !explanation ? 'cannot be tried on' : explanation.result ? 'matches' : 'does not match';
   return (
     <section class="card explanation" aria-label="Explanation">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}

@@ -21,7 +21,7 @@ export function HeadRow() {
       {columns.value.map(({ entry, tally }) => (
         <div key={entry.id} role="columnheader" title={entry.label}>
           <span class="label">{entry.label}</span>{' '}
-          <span class="muted">{tally ? `takes ${formatCount(tally.matches)}` : 'has an error'}</span>
+          <span class="muted">{tally ? `matches ${formatCount(tally.matches)}` : 'has an error'}</span>
         </div>
       ))}
     </div>
