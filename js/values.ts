@@ -62,7 +62,7 @@ export function setOwn(object: Record<string, unknown>, key: string, value: unkn
 export const fitsLong = (value: bigint) => BigInt.asIntN(64, value) === value;
 
 /** Whether a value is a whole number so large that its shortest digits may be those of another. */
-export const isUnsafeInteger = (value: unknown) => Number.isInteger(value) && !Number.isSafeInteger(value);
+const isUnsafeInteger = (value: unknown) => Number.isInteger(value) && !Number.isSafeInteger(value);
 
 /** A finite number as text that reads back as the same double, in a selector or in JSON. */
 export function numberLiteral(number: number): string {

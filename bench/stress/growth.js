@@ -1,18 +1,16 @@
 // @ts-check
-// Each kind of work at a usual large size and at ten times that. Linear work grows about tenfold, quadratic a hundredfold.
-import { jsonEvent, Queue, Selector, SelectorSet } from 'message-selector';
+// Each kind of work at a usual large size and at ten times that.
+import { jsonEvent, MessageFilter, Queue, Selector, SelectorSet } from 'message-selector';
 import { check } from 'message-selector/check';
+import { DurableQueue, DurableTopic, sqliteStore } from 'message-selector/durable';
+import { toSql, translate } from 'message-selector/translate';
+import { memoryDatabase } from '../../pkg-tests/durable/support/memory-database.js';
 import { bytesSince, liveBytes } from '../harness/gauges.js';
 import { inChild } from '../harness/race.js';
-import { duration, megabytes } from '../harness/table.js';
 import { leastCpuTime } from './cpu-time.js';
-
-/** Room for a logarithm and for colder caches. */
-const MOST_GROWTH = 30;
+import { growthOf, times } from './tenfold.js';
 
 const limits = { maxLength: 2 ** 24 };
-/** @type {<T>(count: number, make: (at: number) => T) => T[]} */
-const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
 /** @type {(count: number, term: (at: number) => string) => string} */
 const or = (count, term) => times(count, term).join(' OR ');
 /** @type {(text: string) => () => Selector} */
@@ -33,6 +31,26 @@ const WORK = {
   'compile a policy': [
     10_000,
     (size) => () => Selector.fromSnsPolicy({ $or: times(size, (at) => ({ a: [{ prefix: `v${at}` }] })) }, { limits }),
+  ],
+  'compile an event pattern': [
+    10_000,
+    (size) => () =>
+      Selector.fromEventPattern({ detail: Object.fromEntries(times(size, (at) => [`k${at}`, [at]])) }, { limits }),
+  ],
+  'compile a Pub/Sub filter': [
+    10_000,
+    (size) => () =>
+      Selector.fromPubSubFilter(
+        or(size, (at) => `attributes.k${at} = "v"`),
+        { limits },
+      ),
+  ],
+  'compile and match a topic pattern of words': [
+    20_000,
+    (size) => () =>
+      Selector.fromTopicPattern(`${'a/+/'.repeat(size)}#`, { protocol: 'mqtt', limits }).matches({
+        topic: 'a/b/'.repeat(size),
+      }),
   ],
   'compile a binding': [
     10_000,
@@ -65,6 +83,14 @@ const WORK = {
       return Selector.where(text, { limits }).matches(event);
     },
   ],
+  'filter JSON Lines': [
+    10_000,
+    (size) => {
+      const log = new Blob(times(size, (at) => `{"order": {"total": ${at}}}\n`));
+      const filter = new MessageFilter(Selector.where('order.total < 10'));
+      return () => new Response(log.stream().pipeThrough(filter.lines())).text();
+    },
+  ],
   'explain an OR of terms': [
     2_000,
     (size) => {
@@ -72,7 +98,31 @@ const WORK = {
       return () => [selector.explain({}), selector.warnings];
     },
   ],
+  'explain a condition on an array': [
+    20_000,
+    (size) => {
+      const event = { items: times(size, (at) => ({ price: at })) };
+      return () => Selector.where('ANY item IN items SATISFIES item.price < 0 END').explain(event);
+    },
+  ],
   'check an OR of terms': [2_000, (size) => () => check({ long: or(size, (at) => `a = ${at}`) })],
+  // The search is quadratic in these, and only the step budget holds it.
+  'check an OR of paths, to the end of the budget': [
+    2_000,
+    (size) => () => check({ long: Selector.where(or(size, (at) => `k${at}.a = 1`)) }),
+  ],
+  'translate an OR of terms': [
+    500,
+    (size) => () =>
+      translate(
+        or(size, (at) => `a = 'v${at}'`),
+        'eventbridge',
+      ),
+  ],
+  'write an OR of paths as SQL': [
+    200,
+    (size) => () => toSql(Selector.where(or(size, (at) => `k${at}.a = 1`)), { dialect: 'postgres', column: 'event' }),
+  ],
   'fill a set with selectors': [10_000, (size) => () => new SelectorSet(tenants(size).entries())],
   'match once for each selector': [
     10_000,
@@ -89,6 +139,29 @@ const WORK = {
       queue.consume('key >= 0', () => {}, { orderBy: 'key' });
       await queue.idle();
       await queue.close();
+    },
+  ],
+  'send and drain a durable backlog': [
+    2_000,
+    (size) => async () => {
+      const database = memoryDatabase();
+      const queue = await DurableQueue.open(sqliteStore(database), 'q');
+      await queue.sendBatch(times(size, (at) => ({ body: at, headers: { key: at % 1000 }, priority: at % 10 })));
+      await queue.consume('key >= 0', () => {}, { name: 'lanes', orderBy: 'key', concurrency: 100 });
+      await queue.idle();
+      await queue.close();
+      database.close();
+    },
+  ],
+  'subscribe to a durable topic, and publish to each': [
+    100,
+    (size) => async () => {
+      const database = memoryDatabase();
+      const topic = await DurableTopic.open(sqliteStore(database), 't');
+      for (let at = 0; at < size; at++) await topic.subscribe(`s${at}`, `key = ${at}`);
+      for (let key = 0; key < size; key++) await topic.publish(key, { headers: { key } });
+      await topic.close();
+      database.close();
     },
   ],
   'remove a backlog by id': [
@@ -120,12 +193,5 @@ export async function measure({ work = '', size = 0 }) {
 /** @type {(work: string, usual: number) => import('./index.js').Finding} */
 function compare(work, usual) {
   const [small, large] = [usual, 10 * usual].map((size) => inChild(import.meta.url, { work, size }));
-  const slower = large.ns / small.ns;
-  const took = `${duration(small.ns)} to ${duration(large.ns)} (${slower.toFixed(1)}×)`;
-  return {
-    work: `${work}, from ${usual.toLocaleString('en-US')}`,
-    found: `${took}, ${megabytes(small.bytes)} to ${megabytes(large.bytes)}`,
-    // Below a megabyte the reading is mostly noise.
-    passed: slower < MOST_GROWTH && large.bytes < MOST_GROWTH * Math.max(small.bytes, 1e6),
-  };
+  return growthOf(work, usual, small, large);
 }

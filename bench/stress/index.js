@@ -9,7 +9,7 @@ import { printTable } from '../harness/table.js';
  * @typedef {{ work: string, found: string, passed: boolean }} Finding
  */
 
-const RUNS = ['soak', 'lifetimes', 'growth', 'refusals'];
+const RUNS = ['soak', 'lifetimes', 'growth', 'refusals', 'command'];
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : RUNS;
 if (chosen.some((name) => !RUNS.includes(name))) fail(`choose among ${RUNS.join(', ')}`);

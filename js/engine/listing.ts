@@ -82,7 +82,7 @@ export function listAbove({ roots }: Places, source: Source): number {
   return end;
 }
 
-export function isLiveJson(body: unknown): boolean {
+function isLiveJson(body: unknown): boolean {
   if (typeof body !== 'object') return typeof body === 'number' || typeof body === 'boolean';
   try {
     if (body === null || Object.getPrototypeOf(body) === Object.prototype) return true;

@@ -4,6 +4,7 @@ import codecs from '#codecs';
 export interface Bindings {
   initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
   install_panic_hook(): void;
+  grow_by_shares(): void;
   has_run_out(): boolean;
 }
 

@@ -26,9 +26,15 @@ export class Workshop<Glue extends Bindings> {
     return this.#module;
   }
 
+  #start(): ReturnType<typeof start<Glue>> {
+    const instance = start(this.module, this.makeGlue);
+    instance.glue.grow_by_shares();
+    return instance;
+  }
+
   /** `action` must run no code of a user's. */
   call<Result>(action: (glue: Glue, memory: WebAssembly.Memory) => Result): Result {
-    this.#instance ??= start(this.module, this.makeGlue);
+    this.#instance ??= this.#start();
     const { glue, exports } = this.#instance;
     try {
       return action(glue, exports.memory);

@@ -53,7 +53,11 @@ test('a value that the store refuses takes no other call with it', async (t) => 
     outcomes.map(({ value, reason }) => value ?? reason.code),
     ['ID:1', 'ID:2', 'store', 'ID:3', 'ID:4'],
   );
-  await assert.rejects(queue.send('é'.repeat(2 ** 25)), { code: 'store', message: /too large/ });
+  for (const body of ['é'.repeat(2 ** 25), new Uint8Array(2 ** 26)]) {
+    await assert.rejects(queue.send(body), { code: 'store', message: /too large/ });
+  }
+  const batch = Array(100_001).fill({ body: 1 });
+  for (const messages of [batch, batch.values()]) await assert.rejects(queue.sendBatch(messages), RangeError);
   assert.deepEqual(await drain(queue), ['a', 'b', 'c', 'd']);
 });
 

@@ -11,6 +11,7 @@
 //! WebAssembly cannot say how much it could still grow. So the memory is *probed*: allocated, and freed again. The
 //! allocator keeps what is freed, and estimates are counted off that until it is time for another probe.
 
+use crate::allocator::{LARGE_MEMORY, PAGE};
 use crate::global::Global;
 use message_selector::internals::room::{Fits, NoRoom, Room};
 use std::arch::wasm32::memory_size;
@@ -18,8 +19,6 @@ use std::hint::black_box;
 
 /// In place of an id or a count: the call was refused, and nothing has changed.
 pub const NO_ROOM: u32 = u32::MAX - 1;
-
-const PAGE: usize = 1 << 16;
 
 /// For the VM's stack and other small things that are freed at once.
 const FLOOR: usize = 4 * PAGE;
@@ -39,9 +38,6 @@ const SMALLEST_PIECE: usize = 2 * SMALL_BLOCK;
 
 /// What the allocator adds to a block.
 const BLOCK_OVERHEAD: usize = 16;
-
-/// Past this size V8 answers nearly every growth with a full garbage collection, so growth must be by a share.
-const LARGE_MEMORY: usize = 640 * PAGE;
 
 struct Account {
     /// Known to be free, beyond the floor and what is owed.

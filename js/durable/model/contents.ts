@@ -28,6 +28,13 @@ const KEYS = ['headers', 'priority', 'ttlMs', 'delayMs', 'dedupeKey'];
 const bytesIn = (value: unknown, size: number) =>
   typeof value === 'string' ? new TextEncoder().encode(value).length : size;
 
+/** A unit of text takes one to three bytes, so few messages need encoding to be measured. */
+function isTooLarge({ packed, size, headerText }: Pick<Parcel, 'packed' | 'size' | 'headerText'>, largest: number) {
+  const units = size + headerText.length;
+  if (3 * units <= largest) return false;
+  return units > largest || bytesIn(packed, size) + bytesIn(headerText, 0) > largest;
+}
+
 export function pack<T>(
   where: string,
   backend: Backend,
@@ -39,12 +46,8 @@ export function pack<T>(
   const sending = readSendOptions(where, body, { headers, priority, ttlMs, delayMs }, headersOf, privateHeaders);
   const { packed, size } = backend.bodies.pack(body);
   const headerText = JSON.stringify(encodeHeaders(sending.headers));
-  // A unit of text takes at most three bytes.
-  const bytes = 3 * (size + headerText.length) > backend.largest ? bytesIn(packed, size) + bytesIn(headerText, 0) : 0;
-  if (bytes > backend.largest) {
-    throw storeError(
-      new RangeError(`the message is too large: it has ${bytes} bytes, and the most is ${backend.largest}`),
-    );
+  if (isTooLarge({ packed, size, headerText }, backend.largest)) {
+    throw storeError(new RangeError(`the message is too large: it has over ${backend.largest} bytes`));
   }
   return {
     ...sending,

@@ -76,8 +76,7 @@ export class Unseen {
   }
 }
 
-export const inDeliveryOrder = (a: Kept, b: Kept) =>
-  b.standing.priority - a.standing.priority || a.sequence - b.sequence;
+const inDeliveryOrder = (a: Kept, b: Kept) => b.standing.priority - a.standing.priority || a.sequence - b.sequence;
 
 /**
  * Looks through the oldest messages for a selector that has no list. It gives those that no unseen one can come before.

@@ -29,6 +29,10 @@ import { Worker } from './worker.js';
 /** One transaction holds them all. */
 const LARGEST_BATCH = 100_000;
 
+function checkBatchSize(count: number): void {
+  if (count > LARGEST_BATCH) throw new RangeError(`sendBatch takes at most ${LARGEST_BATCH} messages`);
+}
+
 /**
  * For a subscription, whose channel its topic has made.
  * @internal
@@ -88,12 +92,13 @@ export class DurableQueue<T = unknown> implements AsyncDisposable {
     if (typeof messages !== 'object' || messages === null || !(Symbol.iterator in messages)) {
       throw new TypeError(`sendBatch takes a list of messages, not ${describe(messages)}`);
     }
+    if (Array.isArray(messages)) checkBatchSize(messages.length);
     const parcels: Parcel[] = [];
     for (const message of messages) {
       if (!isRecord(message) || !('body' in message)) {
         throw new TypeError(`each message of sendBatch must be an object with a \`body\`, not ${describe(message)}`);
       }
-      if (parcels.length === LARGEST_BATCH) throw new RangeError(`sendBatch takes at most ${LARGEST_BATCH} messages`);
+      checkBatchSize(parcels.length + 1);
       const { body, ...options } = message;
       parcels.push(pack('sendBatch', this.#hub.backend, body as T, options, this.#runner.settings.headers));
     }
