@@ -1,9 +1,9 @@
 // Terraform: expressions, variables, modules and plans.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { brief, cli, found, messagesOf, parcels, project, root } from './support.js';
+import { brief, cli, folderWith, found, messagesOf, parcels, project, root, SERVICES } from './support.js';
 
 const subscription = (name, policy, more = '') => `
 resource "aws_sns_topic_subscription" "${name}" {
@@ -247,4 +247,42 @@ resource "aws_lambda_event_source_mapping" "m" {
     assert.equal(code, 2);
     assert.match(messagesOf(errors), /too much/);
   });
+});
+
+describe('a file of the module that is not read', { concurrency: 2 }, () => {
+  const whole = { 'main.tf': OWNER + REST };
+  const extra = subscription('c', 'null');
+  const verdictsIn = async (files) => short(await parcels({ ...whole, ...files }));
+  const [PROVED, OPEN] = ['proved proved', 'undecided undecided'].map((both) => [`topic t: a,b: ${both}`]);
+
+  test('leaves the verdicts open if .gitignore hides a consumer in it', async () => {
+    assert.deepEqual(await verdictsIn({ '.gitignore': 'extra.tf', 'extra.tf': extra }), OPEN);
+    assert.deepEqual(await verdictsIn({ '.gitignore': 'extra.tf', 'extra.tf': 'provider "aws" {}' }), PROVED);
+    assert.deepEqual(await verdictsIn({ 'message-selector.yaml': 'ignore: [extra.tf]', 'extra.tf': extra }), PROVED);
+  });
+
+  test('or if it is not text', async () => {
+    assert.deepEqual(await verdictsIn({ 'extra.tf': `${extra}\0` }), OPEN);
+    assert.deepEqual(await verdictsIn({ '._main.tf': `${extra}\0` }), PROVED);
+  });
+
+  test('or a broken link', async () => {
+    for (const [name, expected] of Object.entries({ 'extra.tf': OPEN, '.#main.tf': PROVED })) {
+      const cwd = folderWith({ ...whole, 's.json': SERVICES });
+      symlinkSync('gone', join(cwd, name));
+      const { stdout } = await cli(['check', '.', '--json', '--schema', 's.json'], { cwd });
+      assert.deepEqual(short(JSON.parse(stdout)), expected);
+    }
+  });
+});
+
+test('a rule that no target names gets a note', async () => {
+  const rule = (name) => `resource "aws_cloudwatch_event_rule" "${name}" { event_pattern = "{\\"a\\": [1]}" }\n`;
+  const idleBeside = async (reference) => {
+    const target = `resource "aws_cloudwatch_event_target" "t" { rule = ${reference} }`;
+    const { stdout } = await cli(['check', '.'], { files: { 'main.tf': rule('a') + rule('ab') + target } });
+    return stdout.match(/\w+(?= counts as a consumer)/g);
+  };
+  assert.deepEqual(await idleBeside('aws_cloudwatch_event_rule.ab.name'), ['a']);
+  assert.deepEqual(await idleBeside('"by-name"'), null);
 });

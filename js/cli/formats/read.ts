@@ -1,5 +1,5 @@
 // Reads the files and folders that were named into a project.
-import { resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { isFolder } from '../input/files.js';
 import { type Exclusions, listFolder } from '../input/folder.js';
 import { readFileSource, readSource, type Source } from '../input/source.js';
@@ -54,6 +54,12 @@ export async function readProject(project: Project, paths: readonly string[], re
       const source = openFound(project, path);
       if (source) project.attempt(path, () => take(identify(source, false), false));
     }
+    // Terraform loads every file of a module, whatever Git makes of it.
+    const modules = new Set(files.filter(isOfTerraform).map(dirname));
+    for (const path of listing?.gitignored.filter((one) => isOfTerraform(one) && modules.has(dirname(one))) ?? []) {
+      const source = openFound(project, path);
+      if (source) unread.push([path, straysIn(source)]);
+    }
   }
 
   await readJms(project, sorted);
@@ -73,6 +79,11 @@ export async function readProject(project: Project, paths: readonly string[], re
   } else project.errors.push(...unused, ...emptyPaths(paths, sorted));
 }
 
+const isOfTerraform = (path: string) => /\.(tf|tofu|tf\.json)$/.test(path);
+
+/** A video may end in `.ts`, and macOS keeps a file's attributes under its name with `._` before it. */
+const mayBeBinary = (path: string) => path.endsWith('.ts') || basename(path).startsWith('._');
+
 /** A file that cannot be opened may hold anything. */
 function openFound(project: Project, path: string): Source | undefined {
   try {
@@ -80,7 +91,7 @@ function openFound(project: Project, path: string): Source | undefined {
   } catch (error) {
     if (!(error instanceof BadInput)) throw error;
     const message = `this file was not read: ${error.message}`;
-    if (!(error.cause instanceof NotText))
+    if (!(error.cause instanceof NotText && mayBeBinary(path)))
       project.strays.push({ subject: path, systems: SYSTEMS, place: { file: path }, message });
     return undefined;
   }

@@ -18,7 +18,7 @@ interface Sign {
 const oneOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
 
 /** Code and configuration that consumes from JMS in other ways than the annotations and descriptors that are read. */
-export const JMS_IN_CODE = oneOf(
+const JMS_IN_CODE = oneOf(
   /\bcreate(Consumer|Receiver|Subscriber|Durable(Subscriber|Consumer)|Shared(Durable)?Consumer)\s*\(/,
   /\b(receiveSelected|receiveSelectedAndConvert|receiveAndConvert|setMessageSelector)\s*\(/,
   /[jJ]ms\w{0,40}\s*\.\s*receive\s*\(/,
@@ -70,7 +70,7 @@ const PROGRAMS: readonly [RegExp, string, string][] = [
 
 const isTest = (path: string) => /[._-](test|spec)\.\w+$|(^|[\\/])(test_[^\\/]*|__tests__[\\/].*)$/.test(path);
 
-export function strayAt(source: Source, match: RegExpExecArray, systems: readonly System[], offset = 0): Stray {
+function strayAt(source: Source, match: RegExpExecArray, systems: readonly System[], offset = 0): Stray {
   const message = `\`${match[0].replace(/\s+/g, ' ')}\` may make a consumer, and is not read here`;
   return { subject: subjectOf(source), systems, place: source.place(offset + match.index), message };
 }

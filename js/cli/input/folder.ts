@@ -15,6 +15,8 @@ export interface Exclusions {
 
 export interface Listing {
   readonly files: string[];
+  /** The files that only a .gitignore keeps out, in the folders that were searched. */
+  readonly gitignored: string[];
   /** About what was left out, though one might expect it. */
   readonly notes: Problem[];
 }
@@ -71,7 +73,7 @@ export function entriesIn(folder: string): Dirent[] {
 }
 
 export function listFolder(top: string, own: readonly Exclusions[]): Listing {
-  const listing: Listing = { files: [], notes: [] };
+  const listing: Listing = { files: [], gitignored: [], notes: [] };
   const note = (file: string, message: string) => listing.notes.push({ message, place: { file } });
   // A folder that is asked for by name is read even if it is ignored, as cdk.out is.
   const inForce = (all: readonly Exclusions[]) => (isExcluded(all, top, '/') ? [] : all);
@@ -83,14 +85,17 @@ export function listFolder(top: string, own: readonly Exclusions[]): Listing {
       const leadsToFolder = entry.isDirectory() || (entry.isSymbolicLink() && isFolder(path));
       const ending = leadsToFolder ? '/' : '';
       if (isExcluded([...gitignores, ...configured], path, ending)) {
+        if (isExcluded(configured, path, ending)) continue;
+        if (!leadsToFolder) listing.gitignored.push(path);
         // A pattern such as `out/` also hides a package of that name, which Git may well be tracking.
-        const isPackage =
-          leadsToFolder && /src[\\/]main[\\/](java|kotlin)[\\/]/.test(path) && !isExcluded(configured, path, ending);
-        if (isPackage) note(path, '.gitignore hides this package; name it too, to have it read');
+        else if (/src[\\/]main[\\/](java|kotlin)[\\/]/.test(path))
+          note(path, '.gitignore hides this package; name it too, to have it read');
         continue;
       }
       if (!leadsToFolder) {
-        if (entry.isFile() || isFile(path)) listing.files.push(path);
+        // A broken link is listed, since its file may be there at deployment. Editors leave hidden ones as locks.
+        const isBroken = entry.isSymbolicLink() && !existsSync(path) && !entry.name.startsWith('.');
+        if (entry.isFile() || isFile(path) || isBroken) listing.files.push(path);
       } else if (OF_TOOLS.test(entry.name) || isOfBuild(folder, entry.name)) continue;
       else if (entry.isSymbolicLink()) note(path, 'this link to a folder is not followed');
       else visit(path, gitignores);

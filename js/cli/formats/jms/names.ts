@@ -20,7 +20,7 @@ const PREFIX =
 const anything = (id: string, place: Place): Hole => ({ id: `anything for ${id}`, label: '*', place });
 
 /** What is left of a name without the prefixes and the options of servers. A list has one for each item. */
-export function coresOf(name: Text, place: Place): Text[] {
+function coresOf(name: Text, place: Place): Text[] {
   const [bare = []] = splitText(name, '?');
   return splitText(splitText(bare, '::').at(-1) ?? [], ',').map((item) => {
     const [first = '', ...rest] = item.map((part) => (typeof part === 'string' ? part.toLowerCase() : part));

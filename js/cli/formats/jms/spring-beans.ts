@@ -89,7 +89,7 @@ export class Beans {
   }
 }
 
-export function valueIn(one: Element): Written | undefined {
+function valueIn(one: Element): Written | undefined {
   const [inner] = elements(one.element, 'value');
   if (elements(one.element, 'null').length > 0)
     return { text: [], origin: { source: one.source, start: one.element.start, end: one.element.end } };

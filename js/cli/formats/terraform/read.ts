@@ -22,6 +22,7 @@ import { readPlan } from './plan.js';
 import { isOfInterest, readResource } from './resources.js';
 import { folderOf, Root } from './root.js';
 import type { Block } from './syntax.js';
+import { lacksTarget } from './targets.js';
 
 export async function readTerraform(project: Project, sorted: Sorted): Promise<void> {
   const byFolder = new Map<string, Source[]>();
@@ -87,7 +88,7 @@ function noteSiblings(project: Project, folder: string): void {
   const others = namesIn(folder).filter((name) => isTerraform(name) && !project.hasRead(join(folder, name)));
   if (others.length === 0) return;
   const message = `other files of this module were not read: ${some(others)}`;
-  project.notes.push({ message, place: { file: folder }, help: 'name the folder, to read all that is not ignored' });
+  project.notes.push({ message, place: { file: folder }, help: 'name them too, to have them read' });
 }
 
 function readModule(module: Module, given: When, inherited: Doubt | undefined): void {
@@ -130,6 +131,7 @@ function readInstance(
   const [type = '', own = ''] = block.labels;
   const { names, suffix } = instance;
   const { origin } = block;
+  const idle = `${name} counts as a consumer, though its module gives it no target`;
   const resource = {
     project: module.project,
     name: name + suffix,
@@ -142,6 +144,7 @@ function readInstance(
     place: placeOf(origin),
     deployment: module.root.folder,
     when: outer.when,
+    notes: lacksTarget(module.definition, block) ? [{ message: idle, place: placeOf(origin) }] : [],
     doubt,
     home: (scenario: Scenario) => module.home(block, names, scenario),
     exists(scenario: Scenario) {

@@ -36,7 +36,9 @@ pub fn check_token(cursor: &Cursor, warnings: &mut Warnings) {
         Lexeme::Equal if is_word(text, "==") => ("`==`", "write `=`", cursor.write(span, "=")),
         Lexeme::NotEqual if is_word(text, "!=") => ("`!=`", "write `<>`", cursor.write(span, "<>")),
         Lexeme::Percent => ("the `%` operator", "have the sender put the remainder in a header", None),
-        Lexeme::Name if text.contains(&u16::from(b'.')) => ("a name with dots", "rename the header, using `_`", None),
+        Lexeme::Name if text.contains(&u16::from(b'.')) => {
+            ("a name with dots", "rename the header, using `_`; only `where` reads it as a path", None)
+        }
         Lexeme::QuotedName if text.first() < Some(&0x80) && !looks_like_string(cursor) => {
             let fix = bare_name(cursor);
             ("a name in double quotes", if fix.is_some() { "drop the quotes" } else { RENAME }, fix)
