@@ -1,6 +1,7 @@
 // Builds, then runs every test: Rust natively, Rust in WebAssembly, and the package.
 // pkg-tests/runtimes is slow, and is left to test-runtimes.js.
 import { readdirSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { root, run } from './run.js';
 
@@ -11,4 +12,5 @@ run(process.execPath, ['scripts/test-crate.js']);
 const files = readdirSync(join(root, 'pkg-tests'), { recursive: true })
   .filter((file) => file.endsWith('.test.js') && !file.startsWith('runtimes'))
   .map((file) => join('pkg-tests', file));
-run(process.execPath, ['--test', ...files.sort()]);
+// Node would leave one core idle, which is half of a small machine.
+run(process.execPath, ['--test', `--test-concurrency=${availableParallelism()}`, ...files.sort()]);

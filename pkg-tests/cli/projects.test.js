@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
+import { sampleIn } from '../support/markdown.js';
 import { brief, cli, descriptor, folderWith, messagesOf, project, root, SERVICES, template } from './support.js';
 
 const MAP = "van: service IN ('economy', 'express')\nlorry: service = 'freight'\n";
@@ -248,10 +249,25 @@ describe('annotations', { concurrency: 2 }, () => {
   });
 });
 
+test('the tests that the docs show pass', async () => {
+  const main = `variable "stage" {}
+    resource "aws_sns_topic" "parcels" { name = "parcels" }
+    resource "aws_sns_topic_subscription" "post" {
+      topic_arn = aws_sns_topic.parcels.arn
+      filter_policy = jsonencode({ service = ["economy"] })
+    }
+    resource "aws_cloudwatch_event_rule" "orders" {
+      event_pattern = jsonencode({ detail = { test = [false], stage = [var.stage] } })
+    }`;
+  const files = { 'main.tf': main, 'routing.test.yaml': sampleIn('docs/projects.md', 'tests:') };
+  const { code, stdout } = await cli(['test', 'routing.test.yaml'], { files });
+  assert.deepEqual([code, stdout.split('\n').at(-2)], [0, '2 tests passed.']);
+});
+
 test('the example project fails on its planted gap, and passes once that is mended as its README says', async () => {
   const example = join(root, 'examples', 'ci-check');
   const read = (name) => readFileSync(join(example, name), 'utf8');
-  const [, ...args] = /npx (message-selector .*)/.exec(read('.github/workflows/filters.yml'))[1].split(' ');
+  const [, ...args] = /npx --no-install (message-selector .*)/.exec(read('.github/workflows/filters.yml'))[1].split(' ');
   const planted = await cli(args, { cwd: example });
   assert.equal(planted.code, 1);
   assert.match(planted.stdout, /^::error file=infra\/parcels.tf,.*"grams":2000/m);

@@ -2,9 +2,13 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { launchChromium } from '../support/browser.js';
+import { setTimeout } from 'node:timers/promises';
+import { assertNothingLost } from '../durable/suite/ledger.js';
+import { killableChromium, launchChromium } from '../support/browser.js';
 import { readFixture } from '../support/cases.js';
-import { durableProject, reportCases } from './support/durable.js';
+import { sampleIn } from '../support/markdown.js';
+import { seeded } from '../support/random.js';
+import { durableProject, KILLS, reportCases } from './support/durable.js';
 import { reportFromFirefox } from './support/firefox.js';
 import { serve } from './support/serve.js';
 
@@ -19,6 +23,18 @@ test('Chromium', { timeout: 400_000 }, async (t) => {
   const page = await browser.newPage();
   await page.goto(`${origin}/page.html`);
   await reportCases(t, JSON.parse(await posted));
+
+  await t.test('the sample of the docs', async () => {
+    await page.goto(`${origin}/page.html?idle`);
+    const uploaded = await page.evaluate(`(async () => {
+      const { DurableQueue, indexedDbStore } = await import('message-selector/durable');
+      const input = { files: [new File([], 'a.txt')] };
+      const { promise, resolve: upload } = Promise.withResolvers();
+      ${sampleIn('docs/durable.md', 'indexedDbStore')}
+      return (await promise).name;
+    })()`);
+    assert.equal(uploaded, 'a.txt');
+  });
 
   await t.test('a send past the quota is rejected with the cause, and takes no other with it', async () => {
     const fresh = await browser.newPage();
@@ -42,4 +58,33 @@ test('Chromium', { timeout: 400_000 }, async (t) => {
     });
     assert.deepEqual(kept, ['ID:1 a', 'ID:2 b']);
   });
+});
+
+test('nothing is lost while Chromium is killed', async (t) => {
+  const [{ origin }, random, lines] = [await serve(t, project.folder), seeded(1), []];
+  async function begin() {
+    const { page, kill } = await killableChromium(project.path('profile'));
+    await page.exposeFunction('write', (line) => lines.push(line));
+    await page.goto(`${origin}/page.html?idle`);
+    await page.evaluate(async () => {
+      const { indexedDbStore } = await import('message-selector/durable');
+      globalThis.ledger = await import('/suite.js');
+      globalThis.queue = await ledger.openLedgerQueue(indexedDbStore('kills'));
+    });
+    return { page, kill };
+  }
+  // A browser is slow to start.
+  for (let kills = 0; kills < KILLS / 4; kills++) {
+    const { page, kill } = await begin();
+    await page
+      .evaluate(async (lines) => {
+        await ledger.work(queue, write);
+        for (const sender of ['a', 'b']) ledger.sendFrom(queue, sender, lines, write);
+      }, lines)
+      .then(() => setTimeout(200 + random.below(500)))
+      .finally(kill);
+  }
+  const { page, kill } = await begin();
+  const stats = await page.evaluate(() => ledger.finishWork(queue, write)).finally(kill);
+  t.diagnostic(JSON.stringify(assertNothingLost({ lines, stats })));
 });

@@ -1,23 +1,25 @@
 // The Durable Object store in workerd, which is killed and started again on the same files.
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { Response } from 'miniflare';
 import { assertNothingLost, sendFrom } from '../durable/suite/ledger.js';
 import { until } from '../durable/suite/world.js';
 import { readFixture } from '../support/cases.js';
+import { sampleIn } from '../support/markdown.js';
 import { seeded } from '../support/random.js';
-import { durableProject, reportCases } from './support/durable.js';
+import { durableProject, KILLS, reportCases } from './support/durable.js';
 import { bundleWorker, startWorker } from './support/workerd.js';
 
 const project = durableProject('durable-object');
 const bundle = bundleWorker(project);
 
 /** `lines` collects what handlers write, through restarts too. */
-async function start(t) {
+async function start(t, upload = bundle) {
   const lines = [];
   const upstream = async (request) => lines.push(await request.text()) && new Response();
-  const begin = () => startWorker(t, { ...bundle, durableObjectsPersist: project.path(t.name) }, { upstream });
+  const begin = () => startWorker(t, { ...upload, durableObjectsPersist: project.path(t.name) }, { upstream });
   let worker = await begin();
   async function call(path, ...given) {
     const { result, error } = await (await worker.fetch(path, { method: 'POST', body: JSON.stringify(given) })).json();
@@ -28,7 +30,8 @@ async function start(t) {
     await worker.kill();
     worker = await begin();
   }
-  return { lines, call, restart, jobs: (method, ...given) => call(`/JOBS/one/${method}`, ...given) };
+  const fetch = (path) => worker.fetch(path);
+  return { lines, call, fetch, restart, jobs: (method, ...given) => call(`/JOBS/one/${method}`, ...given) };
 }
 
 test('the suite', async (t) => {
@@ -37,6 +40,24 @@ test('the suite', async (t) => {
     outcomes[name] = await call(`/PLAIN/${at}/runCase`, name);
   await reportCases(t, outcomes);
 });
+
+for (const name of ['Orders', 'Busy']) {
+  test(`the class ${name} of the docs wakes itself for a delayed message`, async (t) => {
+    const script = `import { DurableObject } from 'cloudflare:workers';
+      import { DurableQueue, durableObjectStore } from 'message-selector/durable';
+      const ship = ({ body }) => fetch('https://example.com', { method: 'POST', body });
+      const nextOwnTask = () => Date.now() + 3_600_000;
+      ${sampleIn('docs/durable.md', `class ${name}`)}
+      export { ${name} as Plain, ${name} as Jobs };
+      const options = { headers: { total: 1 }, delayMs: 1500 };
+      export default { fetch: (_, { JOBS }) => JOBS.getByName('one').place('desk', options).then(() => new Response()) };`;
+    writeFileSync(project.path(`${name}.js`), script);
+    const { lines, fetch, restart } = await start(t, bundleWorker(project, `${name}.js`));
+    assert.equal((await fetch('/')).status, 200);
+    await restart();
+    await until(() => lines.includes('desk'));
+  });
+}
 
 test('version 1 opens whole, and a later one is refused', async (t) => {
   const [{ call }, fixture] = [await start(t), readFixture('durable-sqlite-v1.sql')];
@@ -132,17 +153,18 @@ test('WebAssembly memory stays flat over many wakings', async (t) => {
 test('nothing is lost while workerd is killed', async (t) => {
   const [{ lines, jobs, restart }, random] = [await start(t), seeded(1)];
   const send = (body, options) => jobs('sendToLedger', body, options).catch(() => Promise.reject({ code: 'store' }));
+  const [mostKills, each] = [KILLS / 4, 6 * KILLS];
   let isSending = true;
   const sending = Promise.all(
-    ['a', 'b'].map((sender) => sendFrom({ send }, sender, [], (line) => lines.push(line), 250)),
+    ['a', 'b'].map((sender) => sendFrom({ send }, sender, [], (line) => lines.push(line), each)),
   );
   sending.finally(() => {
     isSending = false;
   });
-  for (let kills = 0; isSending && kills < 10; kills++) await setTimeout(200 + random.below(500)).then(restart);
+  for (let kills = 0; isSending && kills < mostKills; kills++) await setTimeout(200 + random.below(500)).then(restart);
   await sending;
   // With no request to wake it.
-  await until(() => new Set(lines.filter((line) => line.startsWith('done'))).size === 500);
-  await until(async () => (await jobs('ledgerStats')).acked === 500);
+  await until(() => new Set(lines.filter((line) => line.startsWith('done'))).size === 2 * each);
+  await until(async () => (await jobs('ledgerStats')).acked === 2 * each);
   t.diagnostic(JSON.stringify(assertNothingLost({ lines, stats: await jobs('ledgerStats') })));
 });

@@ -1,5 +1,6 @@
 // The PostgreSQL store, on a server that the tests start.
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { after, test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
@@ -8,6 +9,7 @@ import pg from 'pg';
 import { assertNothingLost } from '../durable/suite/ledger.js';
 import { until } from '../durable/suite/world.js';
 import { readFixture } from '../support/cases.js';
+import { sampleIn } from '../support/markdown.js';
 import { durableProject, play, reportCases, underKills } from './support/durable.js';
 import { startPostgres } from './support/postgres.js';
 
@@ -26,6 +28,18 @@ async function open(t, name, { schema, max, ...options } = {}) {
 }
 
 test('the suite', async (t) => reportCases(t, await play(project, place, 'suite')));
+
+test('the store that the docs give', () => {
+  const script = `import pg from 'pg';
+    import { DurableQueue, postgresStore } from 'message-selector/durable';
+    const connectionString = process.argv[2];
+    ${sampleIn('docs/durable.md', 'pg.Pool')}
+    const queue = await DurableQueue.open(store, 'sample');
+    console.log(await queue.send('a'));
+    await queue.close().then(() => pool.end());`;
+  writeFileSync(project.path('sample.js'), script);
+  assert.equal(project.node('sample.js', server.url), 'ID:1\n');
+});
 
 test('workers that start together make the schema and the tables once', async () => {
   const time = Date.now() + 2000;

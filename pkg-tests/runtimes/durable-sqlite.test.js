@@ -29,6 +29,11 @@ for (const name of ['durable.md', 'guides/durable-queue.md']) {
   });
 }
 
+test("Deno's node:sqlite: the suite", async (t) => {
+  const deno = [toolFile('deno', 'deno'), 'run', '--allow-read=.', '--allow-write=.'];
+  await reportCases(t, JSON.parse(project.run(...deno, 'roles.js', 'node:sqlite', 'deno.db', 'suite')));
+});
+
 for (const [driver, runtime] of Object.entries(DRIVERS)) {
   const at = (name) => [runtime, driver, project.path(`${driver} ${name}.db`)];
 

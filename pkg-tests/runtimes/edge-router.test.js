@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Response } from 'miniflare';
+import { sampleIn } from '../support/markdown.js';
 import { Project, TSC } from './support/project.js';
 import { bundleWorker, startWorker } from './support/workerd.js';
 
@@ -83,10 +84,14 @@ test('the router, with its own rules', async (t) => {
   });
 });
 
-test('the router takes its rules as JSON text too', async (t) => {
-  const ROUTING = JSON.stringify({ rules: [{ name: 'closed', when: '', refuse: 503 }] });
-  const worker = await startWorker(t, router, { bindings: { ROUTING } });
-  assert.equal((await worker.fetch('/')).status, 503);
+test("the router takes its README's rules, as JSON text", async (t) => {
+  const ROUTING = sampleIn('examples/edge-router/README.md', '"rules"');
+  const worker = await startWorker(t, router, { upstream, bindings: { ROUTING } });
+  assert.equal((await worker.fetch('/', { headers: { 'x-app-version': '9' } })).status, 426);
+  assert.equal(
+    (await (await worker.fetch('/admin', { cf: { country: 'US' } })).json()).url,
+    'https://www.example.com/admin',
+  );
 });
 
 test('the router answers 502 for an origin that hangs up', async (t) => {

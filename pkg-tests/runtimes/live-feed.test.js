@@ -3,6 +3,9 @@ import assert from 'node:assert/strict';
 import { copyFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
+import WebSocket from 'ws';
+import { until } from '../durable/suite/world.js';
+import { sampleIn } from '../support/markdown.js';
 import { bearer, startFeed, TENANTS, tokenOf } from './support/feed.js';
 import { Project, TSC } from './support/project.js';
 import { bundleWorker, startWorker } from './support/workerd.js';
@@ -14,6 +17,18 @@ const range = (length, from = 0) => Array.from({ length }, (_, at) => from + at)
 const refusalOf = async (response) => [response.status, (await response.json()).error.code];
 
 test('the feed type-checks', () => assert.equal(project.node(TSC, '-p', '.'), ''));
+
+test("its README's client gets an event", async (t) => {
+  const [feed, frames] = [await startFeed(t, upload), []];
+  const sample = sampleIn('examples/live-feed/README.md', 'new WebSocket');
+  const code = `${sample.replace('localhost:8787', new URL(feed.origin).host)} return socket;`;
+  const log = (frame) => frames.push(frame);
+  const socket = new Function('WebSocket', 'token', 'console', code)(WebSocket, tokenOf('north', 'subscribe'), { log });
+  t.after(() => socket.terminate());
+  await until(() => frames.length === 1);
+  assert.deepEqual(await feed.publish('north', { kind: 'order', total: 250 }), { events: 1, deliveries: 1 });
+  await until(() => frames[1]?.event.total === 250);
+});
 
 /** Selectors, each with the same test in JavaScript. */
 const INTERESTS = [

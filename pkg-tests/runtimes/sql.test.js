@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { Miniflare } from 'miniflare';
 import pg from 'pg';
+import { sampleIn } from '../support/markdown.js';
 import { Selector, sqliteTable, sqlSuite, toSql } from '../translate/support/sql-suite.js';
 import { startPostgres } from './support/postgres.js';
 
@@ -30,8 +31,7 @@ sqlSuite('PostgreSQL', {
 test('PostgreSQL: an equality uses the index that the docs give', async () => {
   await client.query(`CREATE TABLE events AS SELECT jsonb_build_object('order', jsonb_build_object('region', 'r' || n, 'id', n))
     AS event FROM generate_series(1, 20000) AS n;
-    CREATE INDEX by_content ON events USING gin (event jsonb_path_ops);
-    CREATE INDEX by_id ON events ((event -> 'order' -> 'id'));
+    ${sampleIn('docs/sql.md', 'by_content')}
     ANALYZE events`);
   for (const [source, index] of [
     ["order.region = 'r7' AND n > 1", 'by_content'],
@@ -44,6 +44,14 @@ test('PostgreSQL: an equality uses the index that the docs give', async () => {
       RegExp(`Index Scan (on|using) ${index}`),
     );
   }
+});
+
+test('PostgreSQL: the query that the docs give', async () => {
+  const { text, values } = toSql(Selector.where('order.id = 7'), { dialect: 'postgres', column: 'event' });
+  await client.query('ALTER TABLE events ADD id serial');
+  const sample = sampleIn('docs/sql.md', 'pool.query');
+  const ask = new Function('pool', 'text', 'values', `return (async () => { ${sample} return rows; })()`);
+  assert.deepEqual(await ask(client, text, values), [{ id: 7 }]);
 });
 
 const worker = new Miniflare({

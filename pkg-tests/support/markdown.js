@@ -23,6 +23,18 @@ function linesOf(page) {
 /** @param {string} page */
 const proseOf = (page) => linesOf(page).flatMap(({ text, fence }) => (fence === undefined ? [text] : []));
 
+/**
+ * The first fence of a page that has `text` in it, for a sample that needs more around it than Node.
+ * @param {string} name The page's path in the checkout.
+ * @param {string} text
+ */
+export function sampleIn(name, text) {
+  const fences = readFileSync(join(root, name), 'utf8').matchAll(/^```.*\n((?:.*\n)*?)```$/gm);
+  const sample = Array.from(fences, ([, code = '']) => code).find((code) => code.includes(text));
+  if (sample === undefined) throw new Error(`${name} has no sample with ${text}`);
+  return sample;
+}
+
 /** @param {string} line */
 function withAssertion(line) {
   const [, code, kind, expected] = /^(.+); +\/\/ (=>|throws) (.+)$/.exec(line) ?? [];

@@ -1,9 +1,11 @@
 // `toSql`, on SQLite as WebAssembly. pkg-tests/runtimes/sql.test.js runs the same on the other databases.
+
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Selector } from 'message-selector';
 import { toSql } from 'message-selector/translate';
 import initSqlJs from 'sql.js';
+import { sampleIn } from '../support/markdown.js';
 import { errorOf, sns, spanned, times } from '../support/selectors.js';
 import { sqliteTable, sqlSuite } from './support/sql-suite.js';
 
@@ -15,7 +17,7 @@ sqlSuite('sql.js', sqliteTable(query));
 
 test('an equality uses the index that the docs give', () => {
   query('CREATE TABLE events (event TEXT)');
-  query("CREATE INDEX by_region ON events (json_extract(iif(json_valid(event), event, NULL), '$.order.region'))");
+  query(sampleIn('docs/sql.md', 'by_region'));
   for (const source of ["order.region = 'EU' AND n > 1", "order.region IN ('EU', 'UK')", 'order.region = 5']) {
     const { text, values } = toSql(Selector.where(source), { dialect: 'sqlite', column: 'event' });
     assert.match(query(`EXPLAIN QUERY PLAN SELECT * FROM events WHERE ${text}`, values)[0][3], /USING INDEX by_region/);

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { seeded } from '../../bench/random.js';
+import { sampleIn } from '../../pkg-tests/support/markdown.js';
 import { jsonLines } from './support/link.js';
 import { importSource } from './support/source.js';
 
@@ -16,6 +17,13 @@ const clean = jsonLines(messages);
 const pretty = (value) => JSON.stringify(value, null, 2);
 const headersIn = (text) => readMessages(text).samples.map(({ headers }) => headers);
 const problemsIn = (text) => readMessages(text).problems.map(({ line, message }) => `${line}: ${message}`);
+
+test('reads the messages that the docs show', () => {
+  assert.deepEqual(headersIn(sampleIn('docs/playground.md', '"headers"')), [
+    { region: 'EU', amount: 2400 },
+    { region: 'EU' },
+  ]);
+});
 
 const SAVED = {
   'JSON Lines': clean,

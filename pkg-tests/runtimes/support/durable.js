@@ -11,6 +11,8 @@ import { seeded } from '../../support/random.js';
 import { root } from '../../support/tarball.js';
 import { Project } from './project.js';
 
+export const KILLS = Number(process.env.KILLS ?? 40);
+
 /** A project with the tarball, in which `suite.js` is the suite, and imports nothing else. */
 export function durableProject(name) {
   const project = Project.fromTemplate('durable', name);
@@ -47,7 +49,7 @@ export async function play(project, [runtime, ...place], ...role) {
 
 /**
  * Runs two senders and three workers, killing one or calling `disturb` now and then, and lets one more worker finish.
- * Gives the ledger that they wrote, and the queue's counts. For a longer run, set KILLS.
+ * Gives the ledger that they wrote, and the queue's counts.
  */
 export async function underKills(project, place, disturb) {
   const [random, ledger] = [seeded(1), project.path(`ledger ${place[1]}`)];
@@ -70,7 +72,7 @@ export async function underKills(project, place, disturb) {
   };
   const kills = roles.map(begin);
   try {
-    for (let count = 1; count <= Number(process.env.KILLS ?? 40); count++) {
+    for (let count = 1; count <= KILLS; count++) {
       await setTimeout(random.below(500));
       if (disturb && count % 10 === 5) await disturb();
       const at = random.below(roles.length);

@@ -12,6 +12,8 @@ export const EXPECTED = {
   events: [true, true, false, 9],
   channels: { attempts: [1, 2], small: 3000, left: [9000], timedOut: true, dropped: 1 },
   analysis: { gaps: [{ total: 100 }], exclusivity: 'proved', translated: true, parameters: [100], sharesErrors: true },
+  generated: [true, false],
+  durable: [true, 'store', 'no disk'],
   streamed: ['250', 'TypeError'],
 };
 

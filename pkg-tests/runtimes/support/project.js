@@ -4,6 +4,7 @@ import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { readFixture } from '../../support/cases.js';
+import { sampleIn } from '../../support/markdown.js';
 import { install, outputOf, root } from '../../support/tarball.js';
 
 const runtimes = join(root, 'pkg-tests', 'runtimes');
@@ -37,6 +38,7 @@ export class Project {
     const [entry, outfile] = [project.path('run.js'), project.path('run.cjs')];
     buildSync({ entryPoints: [entry], outfile, bundle: true, packages: 'external', format: 'cjs' });
     install(project.folder, source);
+    if (template === 'browser') project.#addImportMap('plain.html');
     return project;
   }
 
@@ -69,6 +71,11 @@ export class Project {
 
   #spawn(command, args) {
     return spawnSync(command, args, { cwd: this.folder, encoding: 'utf8', timeout: 300_000 });
+  }
+
+  #addImportMap(page) {
+    const map = sampleIn('docs/runtimes.md', 'importmap');
+    writeFileSync(this.path(page), readFileSync(this.path(page), 'utf8').replace(/<!--.*-->/, map));
   }
 
   #copy(source) {

@@ -16,7 +16,7 @@ export interface Compiled {
   problems: Problem[];
 }
 
-export function toProblem(diagnostic: Diagnostic, severity: Problem['severity']): Problem {
+function toProblem(diagnostic: Diagnostic, severity: Problem['severity']): Problem {
   return { ...diagnostic, help: forThePage(diagnostic.help), severity };
 }
 

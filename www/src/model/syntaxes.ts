@@ -1,6 +1,6 @@
 // What the page must know of each syntax.
 
-export const SYNTAX_TABLE = {
+const SYNTAX_TABLE = {
   jms: { title: 'JMS', language: 'sql', reads: 'headers', method: 'compile', everything: '' },
   where: { title: 'Where', language: 'sql', reads: 'events', method: 'where', everything: '' },
   sns: { title: 'SNS', language: 'json', reads: 'headers', method: 'fromSnsPolicy', everything: '{}' },

@@ -100,6 +100,21 @@ function events({ jsonEvent, Selector }) {
   ];
 }
 
+/** Where code may not be generated, the VM gives the same answers. */
+function generated({ Selector, toFunction }) {
+  const isLarge = toFunction(Selector.where('order.total > 100'));
+  return [250, 5].map((total) => isLarge({ order: { total } }));
+}
+
+/** No database is on every runtime, so this one only fails. The real ones have tests of their own. */
+async function durable({ ChannelError, DurableQueue, sqliteStore }) {
+  const fail = () => {
+    throw new Error('no disk');
+  };
+  const error = await DurableQueue.open(sqliteStore({ exec: fail, prepare: fail }), 'q').catch((error) => error);
+  return [error instanceof ChannelError, error.code, error.cause.message];
+}
+
 async function webApis({ MessageFilter, Selector }) {
   const large = Selector.compile('"X-Total" > 100', { coerce: { 'X-Total': 'number' } });
   const { readable, writable } = new MessageFilter(large).stream();
@@ -118,6 +133,8 @@ export async function scenario(library, { web = true } = {}) {
     events: events(library),
     channels: await channels(library),
     analysis: analysis(library),
+    generated: generated(library),
+    durable: await durable(library),
     ...(web && { streamed: await webApis(library) }),
   };
 }
