@@ -40,7 +40,7 @@ export function widen(schema: Inferred, value: unknown, isItem = false): void {
   const type = typeOf(value);
   // AWS's syntaxes look inside an array, so what they ask of this place they ask of its items.
   if (type === 'array' && !isItem && schema.type !== undefined && ![schema.type].flat().includes('array')) {
-    schema.items ??= structuredClone(schema);
+    schema.items ??= JSON.parse(JSON.stringify(schema));
   }
   const types = schema.type === undefined ? [type] : [schema.type].flat();
   if (!types.includes(type)) schema.type = [...types, type].sort();

@@ -50,6 +50,7 @@ export const JSON_OR_BYTES: Bodies = {
 export const CLONES: Bodies = {
   pack(given) {
     try {
+      // biome-ignore lint/style/noRestrictedGlobals: whatever has IndexedDB has this
       const packed = structuredClone(savedBody(given));
       return { packed, size: jsonTextOf(packed)?.length ?? 0 };
     } catch (cause) {

@@ -1,5 +1,5 @@
 // Copies JSON text into the runner, where it is scanned.
-import codecs from '#codecs';
+import codecs, { type Encoder } from '#codecs';
 import { OutOfMemory } from '../errors/error.js';
 import { FROM_HEADERS, KEPT_JSON, NOT_JSON, TAG_JSON } from '../generated/constants.js';
 import type { JsonText } from '../json-text.js';
@@ -11,7 +11,7 @@ const LONGEST = 2 ** 30;
 
 /** A view of the area, which goes empty when memory grows. A large area is freed by the call that reads it. */
 let area = new Uint8Array(0);
-let encoder: TextEncoder | undefined;
+let encoder: Encoder | undefined;
 
 function areaUpTo(length: number): Uint8Array {
   if (length < area.length) return area;
@@ -84,7 +84,7 @@ export function checkJson(json: JsonText): void {
   label(top.cell, 1 << FROM_HEADERS);
   if ((granted(wasm.json_check(top.cell, 1)) | 0) !== NOT_JSON) return;
   const byte = wasm.json_error_offset();
-  const offset = typeof json === 'string' ? (encoder as TextEncoder).encodeInto(json, new Uint8Array(byte)).read : byte;
+  const offset = typeof json === 'string' ? (encoder as Encoder).encodeInto(json, new Uint8Array(byte)).read : byte;
   const message = `invalid JSON at offset ${offset}: ${runner().json_error_message()}`;
   throw Object.assign(new SyntaxError(message), { offset });
 }

@@ -5,5 +5,7 @@ declare module '#*.wasm' {
 
 // Likewise, since Jest's jsdom hides the global ones.
 declare module '#codecs' {
+  export type Decoder = InstanceType<typeof globalThis.TextDecoder>;
+  export type Encoder = InstanceType<typeof globalThis.TextEncoder>;
   export default function codecs(): Pick<typeof globalThis, 'TextDecoder' | 'TextEncoder'>;
 }

@@ -1,6 +1,7 @@
 // A set keeps most recipes in its index, as *notes*, where those that are alike share their memory.
 //
 //   [ the number of its form | its text in UTF-8, filled up to a whole word ]
+import codecs, { type Encoder } from '#codecs';
 import { type Part, type Recipe, wire } from '../engine/crossing.js';
 import { DEFAULT_LIMITS } from '../generated/constants.js';
 
@@ -16,7 +17,7 @@ const MOST_FORMS = 64;
 
 const words = new Uint32Array(1 + LONGEST_TEXT);
 const bytes = new Uint8Array(words.buffer, Uint32Array.BYTES_PER_ELEMENT);
-let encoder: TextEncoder | undefined;
+let encoder: Encoder | undefined;
 
 function formOf(part: Part): number | undefined {
   const { kind, scope, protocol, header } = part;
@@ -35,7 +36,7 @@ export function toNote({ definition, bounds }: Recipe): Uint32Array | undefined 
   const form = typeof definition === 'string' ? 0 : formOf(definition);
   // UTF-8 would lose a lone surrogate.
   if (form === undefined || wire(text) !== text) return undefined;
-  encoder ??= new TextEncoder();
+  encoder ??= new (codecs().TextEncoder)();
   const { written } = encoder.encodeInto(text, bytes);
   const length = Math.ceil(written / words.BYTES_PER_ELEMENT);
   bytes.fill(FILLER, written, length * words.BYTES_PER_ELEMENT);
@@ -45,7 +46,8 @@ export function toNote({ definition, bounds }: Recipe): Uint32Array | undefined 
 
 export function fromNote(note: Int32Array): Recipe {
   const filled = new Uint8Array(note.buffer, note.byteOffset, note.byteLength).subarray(note.BYTES_PER_ELEMENT);
-  const source = new TextDecoder('utf-8', { ignoreBOM: true }).decode(filled.filter((byte) => byte !== FILLER));
+  const decoder = new (codecs().TextDecoder)('utf-8', { ignoreBOM: true });
+  const source = decoder.decode(filled.filter((byte) => byte !== FILLER));
   const form = forms[note[0] as number];
   return { definition: form ? { ...form, source } : source, bounds: DEFAULT_LIMITS };
 }

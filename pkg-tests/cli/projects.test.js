@@ -267,7 +267,9 @@ test('the tests that the docs show pass', async () => {
 test('the example project fails on its planted gap, and passes once that is mended as its README says', async () => {
   const example = join(root, 'examples', 'ci-check');
   const read = (name) => readFileSync(join(example, name), 'utf8');
-  const [, ...args] = /npx --no-install (message-selector .*)/.exec(read('.github/workflows/filters.yml'))[1].split(' ');
+  const [, ...args] = /npx --no-install (message-selector .*)/
+    .exec(read('.github/workflows/filters.yml'))[1]
+    .split(' ');
   const planted = await cli(args, { cwd: example });
   assert.equal(planted.code, 1);
   assert.match(planted.stdout, /^::error file=infra\/parcels.tf,.*"grams":2000/m);

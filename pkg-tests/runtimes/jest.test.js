@@ -11,6 +11,6 @@ for (const testEnvironment of ['jsdom', 'node']) {
   test(`Jest ${versionOf('jest')} in its ${testEnvironment} environment, with no transform`, () => {
     const config = JSON.stringify({ testEnvironment, transform: {}, testTimeout: 120_000, watchman: false });
     const report = JSON.parse(project.node(toolFile('jest', 'bin', 'jest.js'), '--json', '--config', config));
-    assert.deepEqual([report.numPassedTests, report.numTotalTests], [3, 3]);
+    assert.deepEqual([report.numPassedTests, report.numTotalTests], [4, 4]);
   });
 }

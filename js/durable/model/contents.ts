@@ -1,4 +1,5 @@
 // A message's headers and body, on their way into the store and out.
+import codecs from '#codecs';
 import { privateHeaders } from '../../channels/copy-headers.js';
 import { ChannelError } from '../../channels/error.js';
 import { type Envelope, messageId, PublicMessage } from '../../channels/message.js';
@@ -26,7 +27,7 @@ export interface Parcel extends Sending {
 const KEYS = ['headers', 'priority', 'ttlMs', 'delayMs', 'dedupeKey'];
 
 const bytesIn = (value: unknown, size: number) =>
-  typeof value === 'string' ? new TextEncoder().encode(value).length : size;
+  typeof value === 'string' ? new (codecs().TextEncoder)().encode(value).length : size;
 
 /** A unit of text takes one to three bytes, so few messages need encoding to be measured. */
 function isTooLarge({ packed, size, headerText }: Pick<Parcel, 'packed' | 'size' | 'headerText'>, largest: number) {

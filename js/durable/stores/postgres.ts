@@ -1,4 +1,5 @@
 // A store in PostgreSQL, for workers on any number of machines.
+import codecs from '#codecs';
 import { ignore } from '../../channels/callbacks.js';
 import { checkOptions, optional } from '../../options.js';
 import { describe } from '../../values.js';
@@ -37,7 +38,7 @@ export function postgresStore(pool: object, options?: { schema?: string | undefi
   // PostgreSQL would cut a longer name short, so that two could be one.
   if (
     schema !== undefined &&
-    (!/^[^\0\p{Surrogate}]+$/u.test(schema) || new TextEncoder().encode(schema).length > 63)
+    (!/^[^\0\p{Surrogate}]+$/u.test(schema) || new (codecs().TextEncoder)().encode(schema).length > 63)
   ) {
     throw new RangeError(`schema must be a name of 1 to 63 bytes, not ${describe(schema)}`);
   }

@@ -18,7 +18,7 @@ export const MESSAGE_CASES = {
       ['__proto__']: true,
     };
     const sent = [
-      { a: ['\0\ud83d😀', 1.5, null], ['__proto__']: 1 },
+      { a: ['\0😀\ud83d', 1.5, null], ['__proto__']: 1 },
       '',
       '"',
       null,

@@ -1,4 +1,4 @@
-const { Queue, Selector } = require('message-selector');
+const { kafkaHeaders, Queue, Selector, SelectorSet } = require('message-selector');
 const expected = require('./expected.json');
 const { run } = require('./run.cjs');
 
@@ -11,6 +11,12 @@ test('the scenario', async () => {
 test("objects from outside Jest's sandbox", () => {
   const foreign = require('node:vm').runInNewContext('[{ at: new Date(5) }, new Map([["at", 5]])]');
   expect(foreign.map((headers) => Selector.compile('at = 5').matches(headers))).toEqual([true, true]);
+});
+
+test('text and bytes, though jsdom hides the codecs', () => {
+  const set = new SelectorSet([['french', "name = 'é'"]]);
+  expect(set.get('french').source).toBe("name = 'é'");
+  expect(set.first(kafkaHeaders({ headers: { name: Buffer.from('é') } }))).toBe('french');
 });
 
 test('fake timers drive a delay', async () => {
