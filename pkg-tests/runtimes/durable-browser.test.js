@@ -36,27 +36,37 @@ test('Chromium', { timeout: 400_000 }, async (t) => {
     assert.equal(uploaded, 'a.txt');
   });
 
-  await t.test('a send past the quota is rejected with the cause, and takes no other with it', async () => {
+  await t.test('a send past the quota is rejected with the cause, and another beside it is tried alone', async () => {
     const fresh = await browser.newPage();
     await fresh.goto(`${origin}/page.html?idle`);
     const session = await fresh.context().newCDPSession(fresh);
     await session.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 1_000_000 });
-    const outcomes = await fresh.evaluate(async () => {
+    const { outcomes, transactions } = await fresh.evaluate(async () => {
       const { DurableQueue, indexedDbStore } = await import('message-selector/durable');
       globalThis.queue = await DurableQueue.open(indexedDbStore('quota'), 'q');
       const large = Array.from({ length: 50 }, () => crypto.getRandomValues(new Uint8Array(60_000)));
+      const { transaction } = IDBDatabase.prototype;
+      let transactions = 0;
+      IDBDatabase.prototype.transaction = function (...given) {
+        transactions++;
+        return transaction.apply(this, given);
+      };
       const sends = await Promise.allSettled(['a', large].map((body) => queue.send(body)));
-      return sends.map(({ value, reason }) => value ?? `${reason.code} ${reason.cause.name}`);
+      return {
+        transactions,
+        outcomes: sends.map(({ value, reason }) => value ?? `${reason.code} ${reason.cause.name}`),
+      };
     });
-    assert.deepEqual(outcomes, ['ID:1', 'store QuotaExceededError']);
+    assert.equal(transactions, 3);
+    assert.match(outcomes.join(), /^(ID:1|store QuotaExceededError),store QuotaExceededError$/);
 
-    // Chromium goes on counting the refused write, so nothing fits until the quota is raised.
+    // Chromium goes on counting the refused write, at times against the small one too, until the quota is raised.
     await session.send('Storage.overrideQuotaForOrigin', { origin });
     const kept = await fresh.evaluate(async () => {
       await queue.send('b');
       return (await queue.browse()).map(({ id, body }) => `${id} ${body}`);
     });
-    assert.deepEqual(kept, ['ID:1 a', 'ID:2 b']);
+    assert.deepEqual(kept, outcomes[0] === 'ID:1' ? ['ID:1 a', 'ID:2 b'] : ['ID:1 b']);
   });
 });
 

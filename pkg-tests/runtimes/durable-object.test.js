@@ -161,10 +161,11 @@ test('nothing is lost while workerd is killed', async (t) => {
   sending.finally(() => {
     isSending = false;
   });
-  for (let kills = 0; isSending && kills < mostKills; kills++) await setTimeout(200 + random.below(500)).then(restart);
+  let kills = 0;
+  for (; isSending && kills < mostKills; kills++) await setTimeout(200 + random.below(500)).then(restart);
   await sending;
   // With no request to wake it.
   await until(() => new Set(lines.filter((line) => line.startsWith('done'))).size === 2 * each);
   await until(async () => (await jobs('ledgerStats')).acked === 2 * each);
-  t.diagnostic(JSON.stringify(assertNothingLost({ lines, stats: await jobs('ledgerStats') })));
+  t.diagnostic(JSON.stringify({ kills, ...assertNothingLost({ lines, stats: await jobs('ledgerStats') }) }));
 });
