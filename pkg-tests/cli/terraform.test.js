@@ -255,25 +255,56 @@ describe('a file of the module that is not read', { concurrency: 2 }, () => {
   const verdictsIn = async (files) => short(await parcels({ ...whole, ...files }));
   const [PROVED, OPEN] = ['proved proved', 'undecided undecided'].map((both) => [`topic t: a,b: ${both}`]);
 
-  test('leaves the verdicts open if .gitignore hides a consumer in it', async () => {
-    assert.deepEqual(await verdictsIn({ '.gitignore': 'extra.tf', 'extra.tf': extra }), OPEN);
-    assert.deepEqual(await verdictsIn({ '.gitignore': 'extra.tf', 'extra.tf': 'provider "aws" {}' }), PROVED);
-    assert.deepEqual(await verdictsIn({ 'message-selector.yaml': 'ignore: [extra.tf]', 'extra.tf': extra }), PROVED);
-  });
-
-  test('or if it is not text', async () => {
+  test('leaves the verdicts open if it is not text', async () => {
     assert.deepEqual(await verdictsIn({ 'extra.tf': `${extra}\0` }), OPEN);
     assert.deepEqual(await verdictsIn({ '._main.tf': `${extra}\0` }), PROVED);
   });
 
   test('or a broken link', async () => {
-    for (const [name, expected] of Object.entries({ 'extra.tf': OPEN, '.#main.tf': PROVED })) {
+    for (const [name, expected] of Object.entries({
+      'extra.tf': OPEN,
+      'terraform.tfvars': OPEN,
+      '.#main.tf': PROVED,
+    })) {
       const cwd = folderWith({ ...whole, 's.json': SERVICES });
       symlinkSync('gone', join(cwd, name));
       const { stdout } = await cli(['check', '.', '--json', '--schema', 's.json'], { cwd });
       assert.deepEqual(short(JSON.parse(stdout)), expected);
     }
   });
+});
+
+test('a file of the module that .gitignore hides is read as any other', async () => {
+  const main = `locals { slow = "economy" }${OWNER}${subscription('b', 'jsonencode({ service = [local.slow] })')}`;
+  const hidden = {
+    'extra.tf': subscription('c', 'null'),
+    'call.tf': 'module "m" {\n source = "x/y/aws"\n topic = aws_sns_topic.t.arn\n}',
+    'override.tf': 'locals { slow = "express" }',
+  };
+  const verdictsIn = async (files) => short(await parcels({ 'main.tf': main, ...files }));
+  const alone = await verdictsIn({});
+  for (const [name, text] of Object.entries(hidden)) {
+    const ignored = await verdictsIn({ '.gitignore': name, [name]: text });
+    assert.deepEqual(ignored, await verdictsIn({ [name]: text }));
+    assert.notDeepEqual(ignored, alone);
+  }
+  assert.deepEqual(await verdictsIn({ ...hidden, 'message-selector.yaml': "ignore: ['*.tf', '!main.tf']" }), alone);
+});
+
+test('two rules of one name on a bus leave the verdicts open', async () => {
+  const rule = (label, settings) =>
+    `resource "aws_cloudwatch_event_rule" "${label}" {\n ${settings}\n event_pattern = "{\\"a\\": [1]}"\n}\n`;
+  const isDoubted = async (first, second) => {
+    const files = { 'main.tf': `variable "v" {}\n${rule('a', first)}${rule('b', second)}` };
+    return (await cli(['check', '.'], { files })).stdout.includes('so one replaces the other');
+  };
+  const onlyIf = (operator) => `name = "n"\n count = var.v ${operator} "x" ? 1 : 0`;
+  assert.equal(await isDoubted('name = "n"', 'name = "n"'), true);
+  assert.equal(await isDoubted('name = var.v', 'name = var.v'), true);
+  assert.equal(await isDoubted('name = "n"', 'name = "m"'), false);
+  assert.equal(await isDoubted('name_prefix = "n"', 'name_prefix = "n"'), false);
+  assert.equal(await isDoubted('name = "n"', 'name = "n"\n event_bus_name = "other"'), false);
+  assert.equal(await isDoubted(onlyIf('=='), onlyIf('!=')), false);
 });
 
 test('a rule that no target names gets a note', async () => {

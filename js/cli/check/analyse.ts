@@ -125,7 +125,7 @@ export function unknownsOf({ consumers, doubts }: Destination, required: readonl
 
 function whyOpen({ kind }: Finding): string {
   if (kind === 'placeholder') return 'a placeholder is not filled in';
-  return kind === 'unread' ? 'something that may consume from it was not read' : 'it may go by another name too';
+  return kind === 'unread' ? 'something that may consume from it was not read' : 'two names may mean one thing';
 }
 
 export function sentenceOf({ kind, consumers: [first, second], placeholder = '', message }: Finding): string {

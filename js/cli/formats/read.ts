@@ -1,10 +1,10 @@
 // Reads the files and folders that were named into a project.
 import { basename, dirname, resolve } from 'node:path';
 import { isFolder } from '../input/files.js';
-import { type Exclusions, listFolder } from '../input/folder.js';
+import { type Exclusions, type Listing, listFolder } from '../input/folder.js';
 import { readFileSource, readSource, type Source } from '../input/source.js';
 import { BadInput, type Problem } from '../problem.js';
-import { type Stray, SYSTEMS, selects } from '../project/model.js';
+import { type Stray, selects } from '../project/model.js';
 import type { Project } from '../project/project.js';
 import { NotText } from '../shared/decode.js';
 import { readAws } from './aws/read.js';
@@ -47,18 +47,12 @@ export async function readProject(project: Project, paths: readonly string[], re
   for (const folder of paths.filter(isFolder)) {
     project.hasSearched = true;
     const listing = project.attempt(folder, () => listFolder(folder, reading.exclusions));
-    const files = listing?.files ?? [];
+    const files = listing ? [...listing.files, ...hiddenInModules(listing)] : [];
     project.notes.push(...(listing?.notes ?? []));
     for (const path of files) sorted.found.push(path);
     for (const path of files.filter((one) => isWorthOpening(one) && isNew(one))) {
       const source = openFound(project, path);
       if (source) project.attempt(path, () => take(identify(source, false), false));
-    }
-    // Terraform loads every file of a module, whatever Git makes of it.
-    const modules = new Set(files.filter(isOfTerraform).map(dirname));
-    for (const path of listing?.gitignored.filter((one) => isOfTerraform(one) && modules.has(dirname(one))) ?? []) {
-      const source = openFound(project, path);
-      if (source) unread.push([path, straysIn(source)]);
     }
   }
 
@@ -79,20 +73,22 @@ export async function readProject(project: Project, paths: readonly string[], re
   } else project.errors.push(...unused, ...emptyPaths(paths, sorted));
 }
 
-const isOfTerraform = (path: string) => /\.(tf|tofu|tf\.json)$/.test(path);
+/** Terraform loads every file of a module, whatever Git makes of it. Override files are often ignored. */
+function hiddenInModules({ files, gitignored }: Listing): string[] {
+  const isOfTerraform = (path: string) => /^[^.].*\.(tf|tofu|tf\.json)$/.test(basename(path));
+  const modules = new Set(files.filter(isOfTerraform).map(dirname));
+  return gitignored.filter((path) => isOfTerraform(path) && modules.has(dirname(path)));
+}
 
 /** A video may end in `.ts`, and macOS keeps a file's attributes under its name with `._` before it. */
 const mayBeBinary = (path: string) => path.endsWith('.ts') || basename(path).startsWith('._');
 
-/** A file that cannot be opened may hold anything. */
 function openFound(project: Project, path: string): Source | undefined {
   try {
     return readFileSource(path);
   } catch (error) {
     if (!(error instanceof BadInput)) throw error;
-    const message = `this file was not read: ${error.message}`;
-    if (!(error.cause instanceof NotText && mayBeBinary(path)))
-      project.strays.push({ subject: path, systems: SYSTEMS, place: { file: path }, message });
+    if (!(error.cause instanceof NotText && mayBeBinary(path))) project.missFile(path, error.message);
     return undefined;
   }
 }

@@ -1,9 +1,9 @@
 // What a path leads to.
-import { statSync } from 'node:fs';
+import { existsSync, lstatSync, statSync } from 'node:fs';
 
-function statOf(path: string) {
+function statOf(path: string, stat = statSync) {
   try {
-    return statSync(path);
+    return stat(path);
   } catch {
     return undefined;
   }
@@ -11,3 +11,4 @@ function statOf(path: string) {
 
 export const isFile = (path: string) => statOf(path)?.isFile() === true;
 export const isFolder = (path: string) => statOf(path)?.isDirectory() === true;
+export const isBrokenLink = (path: string) => !existsSync(path) && statOf(path, lstatSync) !== undefined;

@@ -4,7 +4,7 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import type { Problem } from '../problem.js';
 import { unreadable } from './bytes.js';
-import { isFile, isFolder } from './files.js';
+import { isBrokenLink, isFile, isFolder } from './files.js';
 import { readFileSource } from './source.js';
 
 /** Patterns in the manner of .gitignore, and the folder that they start from. */
@@ -94,7 +94,7 @@ export function listFolder(top: string, own: readonly Exclusions[]): Listing {
       }
       if (!leadsToFolder) {
         // A broken link is listed, since its file may be there at deployment. Editors leave hidden ones as locks.
-        const isBroken = entry.isSymbolicLink() && !existsSync(path) && !entry.name.startsWith('.');
+        const isBroken = entry.isSymbolicLink() && isBrokenLink(path) && !entry.name.startsWith('.');
         if (entry.isFile() || isFile(path) || isBroken) listing.files.push(path);
       } else if (OF_TOOLS.test(entry.name) || isOfBuild(folder, entry.name)) continue;
       else if (entry.isSymbolicLink()) note(path, 'this link to a folder is not followed');

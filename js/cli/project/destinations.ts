@@ -4,7 +4,7 @@ import type { Config } from '../config/config.js';
 import { BadInput, describePlace, type Problem } from '../problem.js';
 import { addUnder, distinct } from '../shared/lists.js';
 import { shorten } from '../shared/shorten.js';
-import { describeDefaults, mayCoexist } from './cases.js';
+import { describeDefaults, mayCoexist, together } from './cases.js';
 import { namesakesOf, reachOf } from './doubts.js';
 import { type Group, groupsOf, merged, namesOf, targetsOf } from './groups.js';
 import { type Consumer, type Destination, type Doubt, type Target, titleOf } from './model.js';
@@ -23,7 +23,8 @@ export function destinationsOf(project: Project, config: Config | undefined): De
   const doubts = new Map<Group, Doubt[]>();
   for (const group of groups) {
     const others = apart.has(group) ? [] : (namesakes.get(group) ?? []).filter((other) => !apart.has(other));
-    doubts.set(group, [...others.map((other) => namesakeDoubt(group, other)), ...repeatDoubts(group)]);
+    const ofOthers = others.map((other) => namesakeDoubt(group, other));
+    doubts.set(group, [...ofOthers, ...repeatDoubts(group), ...replacementDoubts(group)]);
   }
 
   for (const stray of distinct(project.strays, (one) => JSON.stringify([one.place, one.message, one.handed]))) {
@@ -100,6 +101,21 @@ function repeatDoubts({ subscriptions, declarations }: Group): Doubt[] {
     const help = `check one environment at a time${isAssumed ? ', or give AWS::AccountId if they share it' : ''}`;
     const message = `${consumer.name} is deployed by both ${earlier} and ${target.deployment}`;
     return [{ kind: 'namesake', message, place: consumer.place, help }];
+  }
+  return [];
+}
+
+/** A bus keeps one rule of each name: whichever was put last. */
+function replacementDoubts({ subscriptions }: Group): Doubt[] {
+  const bySlot = new Map<string, Consumer[]>();
+  for (const { consumer } of subscriptions) {
+    if (consumer.slot === undefined) continue;
+    const rival = bySlot.get(consumer.slot)?.find(({ when }) => together(when, consumer.when));
+    if (rival) {
+      const message = `${consumer.name} has the same name as ${rival.name}, so one replaces the other`;
+      return [{ kind: 'namesake', message, place: consumer.place, help: 'give each a name of its own' }];
+    }
+    addUnder(bySlot, consumer.slot, consumer);
   }
   return [];
 }

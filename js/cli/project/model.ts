@@ -48,6 +48,8 @@ export interface Consumer extends Filter {
    * alternate exchange gets what they leave.
    */
   readonly stage?: 'before' | 'beside' | 'after' | undefined;
+  /** Its name at the service, as a key, where deploying a second of that name replaces the first. */
+  readonly slot?: string | undefined;
   /** Why it may be more or less than was read. */
   readonly doubt?: Doubt | undefined;
   readonly notes?: readonly Problem[] | undefined;

@@ -1,11 +1,11 @@
 // Collects what the readers find, and gives them the parameters and the files that they ask for.
 import { resolve } from 'node:path';
-import { isFile } from '../input/files.js';
+import { isBrokenLink, isFile } from '../input/files.js';
 import { watchMemory } from '../input/memory.js';
 import { readFileSource, type Source } from '../input/source.js';
 import { BadInput, type Place, type Problem } from '../problem.js';
 import { describeDefaults, eachCase, MOST_CASES, type Scenario, TooManyCases, type When } from './cases.js';
-import type { Consumer, Stray, System, Target } from './model.js';
+import { type Consumer, type Stray, SYSTEMS, type System, type Target } from './model.js';
 import type { Origin } from './value.js';
 
 /** For all the expressions of a project, in values and characters. */
@@ -62,7 +62,14 @@ export class Project {
   open(path: string, kind: string): Source | undefined {
     const source = this.#sources.get(resolve(path)) ?? (isFile(path) ? readFileSource(path) : undefined);
     if (source) this.record(source, kind);
+    else if (isBrokenLink(path)) this.missFile(path, 'it is a link that leads nowhere');
     return source;
+  }
+
+  /** A file that cannot be opened may hold anything. */
+  missFile(path: string, why: string): void {
+    const message = `this file was not read: ${why}`;
+    this.strays.push({ subject: path, systems: SYSTEMS, place: { file: path }, message });
   }
 
   /** Runs `step`, and keeps its complaint for later, so that one run shows every bad file. */

@@ -4,7 +4,7 @@ import { type Scenario, together, type When } from '../../project/cases.js';
 import type { Doubt, Filter, Target } from '../../project/model.js';
 import { anyOf, filterOf } from '../../project/placeholders.js';
 import type { Project } from '../../project/project.js';
-import { literalOf, showText, type Text } from '../../project/text.js';
+import { keyOf, literalOf, showText, type Text } from '../../project/text.js';
 import { asText, firstHole, known, plainOf, stringOf, type Value } from '../../project/value.js';
 import { jsonText } from '../../shared/json-text.js';
 import { shorten } from '../../shared/shorten.js';
@@ -24,6 +24,8 @@ export interface Resource {
   readonly when: When;
   readonly notes?: readonly Problem[];
   readonly doubt?: Doubt | undefined;
+  /** Its name at the service, if deploying another of that name would replace it. */
+  readonly slot?: Setting;
   home(scenario: Scenario): Account;
   exists(scenario: Scenario): boolean;
 }
@@ -78,11 +80,13 @@ function consume(
     project.eachCase(subject, given, (scenario) => {
       if (!resource.exists(scenario)) return project.leaveOut(name, place, scenario);
       const filter = filtering(scenario);
+      const ownName = filter && resource.slot?.(scenario);
+      const slot = ownName && !isBlank(ownName) ? keyOf(asText(ownName)) : undefined;
       const { when, defaults } = scenario;
       if (filter)
         project.subscriptions.push({
           target,
-          consumer: { name, aliases, place, notes, doubt, when, defaults, ...filter },
+          consumer: { name, aliases, place, notes, doubt, slot, when, defaults, ...filter },
         });
     });
   });

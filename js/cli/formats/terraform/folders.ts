@@ -65,7 +65,9 @@ export class Folders {
 
   define(folder: string, sources: readonly Source[]): Definition {
     const [locals, blocks] = [new Map<string, Expression>(), new Map<string, Block>()];
-    for (const source of [...sources.filter((one) => !isOverride(one)), ...sources.filter(isOverride)]) {
+    // Terraform applies overrides in the order of their names.
+    const sorted = sources.toSorted((a, b) => (basename(a.name) < basename(b.name) ? -1 : 1));
+    for (const source of [...sorted.filter((one) => !isOverride(one)), ...sorted.filter(isOverride)]) {
       this.project.record(source, 'Terraform');
       for (const block of this.body(source).blocks) {
         const once = (key: string, earlier: { origin: Block['origin'] } | undefined) => {

@@ -43,7 +43,7 @@ const CONSUMERS: Record<string, Reader> = {
   },
   aws_cloudwatch_event_rule(resource, args) {
     addRule(
-      switched(resource, args.get('is_enabled'), args.get('state')),
+      switched({ ...resource, slot: args.get('name') }, args.get('is_enabled'), args.get('state')),
       args.get('event_bus_name'),
       args.get('event_pattern'),
     );
