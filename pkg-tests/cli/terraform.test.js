@@ -275,7 +275,7 @@ describe('a file of the module that is not read', { concurrency: 2 }, () => {
 });
 
 test('a file of the module that .gitignore hides is read as any other', async () => {
-  const main = `locals { slow = "economy" }${OWNER}${subscription('b', 'jsonencode({ service = [local.slow] })')}`;
+  const main = `locals { slow = "freight" }${OWNER}${subscription('b', 'jsonencode({ service = [local.slow] })')}`;
   const hidden = {
     'extra.tf': subscription('c', 'null'),
     'call.tf': 'module "m" {\n source = "x/y/aws"\n topic = aws_sns_topic.t.arn\n}',
