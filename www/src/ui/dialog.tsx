@@ -12,11 +12,17 @@ interface Props {
 export function Dialog({ title, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
+  // The `close` event comes late, and would close a dialog that was opened meanwhile.
+  const dismiss = () => {
+    if (!dialog.current) return;
+    dialog.current.close();
+    onClose();
+  };
   return (
-    <dialog ref={dialog} aria-labelledby="dialog-title" onClose={onClose}>
+    <dialog ref={dialog} aria-labelledby="dialog-title" onCancel={dismiss} onClose={dismiss}>
       <div class="bar">
         <h2 id="dialog-title">{title}</h2>
-        <button type="button" class="quiet end" aria-label="Close" onClick={() => dialog.current?.close()}>
+        <button type="button" class="quiet end" aria-label="Close" onClick={dismiss}>
           <Icon name="cross" />
         </button>
       </div>
